@@ -1,0 +1,1 @@
+"""The RicciScope dashboard and command line."""

@@ -1,0 +1,1 @@
+"""Robust and fragile links in gene networks, by Ollivier-Ricci curvature."""

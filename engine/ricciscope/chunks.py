@@ -1,0 +1,118 @@
+"""Long work as content-keyed chunks, and the one function that runs them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from ricciscope.errors import InputError
+
+Result = TypeVar("Result")
+Array: TypeAlias = NDArray[Any]
+Progress: TypeAlias = Callable[[int, int], None]
+"""Called with the number of chunks done and the number in all."""
+
+
+class Store(Protocol):
+    """Keeps finished chunks, so that a job that was stopped resumes."""
+
+    def get(self, key: str) -> Array | None: ...
+    def put(self, key: str, value: Array) -> None: ...
+
+
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    """A plan for one analysis. Making one is cheap; `run` does the work.
+
+    Attributes:
+        key: `content_key` of everything that decides the chunks' values.
+        chunks: One small description of each chunk, such as a slice or a seed.
+        prepare: Given the number of workers, builds what the chunks share and returns the
+            function that computes one. It is not called when every chunk is stored.
+        assemble: Makes the labelled result from the chunks' arrays, in order.
+    """
+
+    key: str
+    chunks: Sequence[Any]
+    prepare: Callable[[int], Callable[[Any], Array]]
+    assemble: Callable[[list[Array]], Result]
+
+    def stored(self, store: Store) -> list[Array | None]:
+        """Each chunk's array, or None where it is still to be computed."""
+        return [store.get(self.chunk_key(index)) for index in range(len(self.chunks))]
+
+    def chunk_key(self, index: int) -> str:
+        return f"{self.key}/{index}/{len(self.chunks)}"
+
+
+def run(
+    job: Job[Result],
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    store: Store | None = None,
+) -> Result:
+    """Compute the chunks that `store` lacks on `workers` threads (by default, every core)."""
+    workers = _worker_count(workers)
+    found = job.stored(store) if store is not None else []
+    done = {index: part for index, part in enumerate(found) if part is not None}
+    missing = [index for index in range(len(job.chunks)) if index not in done]
+    if progress:
+        progress(len(done), len(job.chunks))
+    if missing:
+        # BLAS threads beside our own slow both.
+        with _thread_pools().limit(limits=1):
+            compute = job.prepare(workers)
+            pool = ThreadPoolExecutor(workers)
+            try:
+                futures = {pool.submit(compute, job.chunks[index]): index for index in missing}
+                for future in as_completed(futures):
+                    index = futures[future]
+                    done[index] = future.result()
+                    if store is not None:
+                        store.put(job.chunk_key(index), done[index])
+                    if progress:
+                        progress(len(done), len(job.chunks))
+            finally:
+                pool.shutdown(cancel_futures=True)
+    return job.assemble([done[index] for index in range(len(job.chunks))])
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Cut `range(count)` into chunks. The cut never depends on the number of workers."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def content_key(method: str, *inputs: object) -> str:
+    """A hash of arrays and JSON values. Raise the version in `method` when its results change."""
+    digest = hashlib.sha256(method.encode())
+    for value in inputs:
+        if isinstance(value, np.ndarray):
+            digest.update(f"{value.dtype}{value.shape}".encode())
+            digest.update(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
+        else:
+            digest.update(json.dumps([value]).encode())
+    return digest.hexdigest()
+
+
+def _worker_count(workers: int | None) -> int:
+    if workers is None:
+        # A cluster's scheduler grants fewer cores than the machine has.
+        granted = getattr(os, "sched_getaffinity", None)
+        return len(granted(0)) if granted else os.cpu_count() or 1
+    if not isinstance(workers, int | np.integer) or workers < 1:
+        raise InputError(f"workers must be a whole number of at least 1, not {workers!r}.")
+    return int(workers)
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()  # scanning the loaded libraries takes milliseconds

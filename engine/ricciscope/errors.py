@@ -1,0 +1,47 @@
+"""The one family of errors. Each message is written to be shown to a user as it is."""
+
+from collections.abc import Iterable
+
+
+class RicciScopeError(Exception):
+    """Base of every error that RicciScope raises on purpose."""
+
+
+class InputError(RicciScopeError, ValueError):
+    """An argument or a file cannot be used as it is."""
+
+
+class UnknownGeneError(InputError):
+    """A gene that was asked for is not in the network."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit."""
+
+
+class MissingInputError(RicciScopeError):
+    """The study lacks the part that an analysis needs."""
+
+
+class NoCriticalScaleError(RicciScopeError):
+    """The scales do not bracket the critical one."""
+
+
+class ConvergenceError(RicciScopeError):
+    """The solver could not prove its answer optimal."""
+
+
+class DownloadError(RicciScopeError):
+    """A catalogue file is absent or damaged, and could not be fetched."""
+
+
+def name_some(names: Iterable[object], most: int = 5) -> str:
+    """List names for a message.
+
+    >>> name_some("ABCD", most=2)
+    'A, B and 2 more'
+    """
+    texts = [str(name) for name in names]
+    if len(texts) > most:
+        texts[most:] = [f"{len(texts) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))

@@ -1,0 +1,39 @@
+"""Public files, downloaded on first use and checked against their hashes."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+
+import platformdirs
+import pooch
+
+from ricciscope.errors import DownloadError
+
+_TIMEOUT_SECONDS = 5
+
+
+def data_folder() -> Path:
+    """Where downloads are kept. `RICCISCOPE_DATA` moves it."""
+    chosen = os.environ.get("RICCISCOPE_DATA")
+    return Path(chosen or platformdirs.user_cache_path("ricciscope") / "downloads").expanduser()
+
+
+def is_present(name: str) -> bool:
+    """Whether a catalogue file is on this machine already."""
+    return (data_folder() / name).is_file()
+
+
+def fetch(name: str) -> Path:
+    """The path of a catalogue file, downloaded first if it is absent or damaged."""
+    catalogue = pooch.create(path=data_folder(), base_url="")
+    with files(__package__).joinpath("registry.txt").open() as registry:
+        catalogue.load_registry(registry)
+    try:
+        downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+        return Path(catalogue.fetch(name, downloader=downloader))
+    except (OSError, ValueError) as error:  # pooch reports a wrong hash as ValueError
+        state = "is damaged" if is_present(name) else "is not on this machine"
+        raise DownloadError(
+            f"{name} {state} and could not be downloaded. "
+            f"Get it from {catalogue.get_url(name)} and put it in {data_folder()}."
+        ) from error

@@ -1,0 +1,1 @@
+"""From expression to a weighted network, and its curvature."""

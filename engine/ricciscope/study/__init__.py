@@ -1,0 +1,1 @@
+"""Studies, and cached analyses of them."""

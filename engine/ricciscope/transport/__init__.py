@@ -1,0 +1,1 @@
+"""Exact W1 on arrays. Nothing here knows of genes."""
