@@ -1,0 +1,145 @@
+"""Gene names of any kind, put into one namespace: current human symbols."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from ricciscope.io import catalogue
+from ricciscope.io.numerals import MISSING
+from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.tables import read_table
+
+ID_TABLE = "gene-info-Oct-07-2025.txt"
+
+_ENSEMBL = re.compile(r"(ENS[A-Z]*[GTP]\d{11})(\.\d+)?(_PAR_Y)?")
+_ENTREZ = re.compile(r"(\d+)(\.0)?")
+_WITH_ID = re.compile(r"ENSG[\d.]+[|_:](?!PAR_Y)(.+)|(.+?)(?:\|\d+|\|ENSG[\d.]+| \(\d+\))")
+_MONTH = "(JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|SEPT|OCT|NOV|DEC)"
+_DATE = re.compile(
+    rf"\d\d?[-. /]+{_MONTH}([-. /]\d+)?|{_MONTH}[- ]\d\d|\d+[-./]\d+[-./]\d+([ T][\d:]+)?|[34]\d{{4}}"
+)
+# G1, P40 or U2 has been the nickname of too many things.
+_TOO_SHORT = re.compile(r"[A-Z]\d*")
+
+# Each status but "symbol" has a line in the receipt: its label, its words, and whether it warns.
+_STATUSES = {
+    "id": ("Gene ids", "Turned into symbols", False),
+    "outdated": ("Outdated symbols", "Replaced by the current ones", False),
+    "ambiguous": ("Ambiguous names", "Used for several genes, so kept as written", False),
+    "unknown": ("Unknown names", "Not human symbols, kept as written", False),
+    "unmapped": ("Without a symbol", "Dropped", False),
+    "date": ("Dates", "Symbols that Excel turned into dates, dropped; retype them as text", True),
+}
+
+
+@dataclass(frozen=True)
+class _Lookup:
+    symbols: dict[str, str]
+    ids: dict[str, set[str]]
+    synonyms: dict[str, set[str]]
+
+
+@cache
+def _load_lookup(path: Path) -> _Lookup:
+    table = read_table(path)
+    columns = ("symbol", "entrez_id", "ensembl_id", "synonyms")
+    lookup = _Lookup({}, defaultdict(set), defaultdict(set))
+    for symbol, entrez, ensembl, synonyms in zip(
+        *(table.text(table.require(name)) for name in columns), strict=True
+    ):
+        lookup.symbols[symbol.upper()] = symbol
+        lookup.ids[entrez].add(symbol)
+        lookup.ids[ensembl].add(symbol)
+        for synonym in synonyms.upper().split("|"):
+            lookup.synonyms[synonym].add(symbol)
+    return lookup
+
+
+def _lookup(*, download: bool = False) -> _Lookup | None:
+    available = download or catalogue.is_present(ID_TABLE)
+    return _load_lookup(catalogue.fetch(ID_TABLE)) if available else None
+
+
+def is_gene_id(name: str) -> bool:
+    """Whether a name has the form of an Ensembl or Entrez id."""
+    return bool(_ENSEMBL.fullmatch(name) or _ENTREZ.fullmatch(name))
+
+
+def map_genes(names: Iterable[str], *, update: bool = True) -> pd.DataFrame:
+    """By distinct name: its `symbol` (empty if it has none) and a `status` that says why.
+
+    Only a list made mostly of Ensembl or Entrez ids downloads the id table. Symbols use it if
+    it is present and `update` is true; otherwise just their case is mended.
+    """
+    texts = {name: name.strip().upper() for name in names}
+    numbered = 2 * sum(bool(_ENTREZ.fullmatch(text)) for text in texts.values()) > len(texts)
+    mostly_ids = 2 * sum(map(is_gene_id, texts.values())) > len(texts)
+    lookup = _lookup(download=mostly_ids) if update or mostly_ids else None
+    rows = [_resolve(text, lookup, numbered=numbered) for text in texts.values()]
+    index = pd.Index(list(texts), name="name", dtype=object)
+    return pd.DataFrame(rows, index, ["symbol", "status"], dtype=object)
+
+
+def _resolve(text: str, lookup: _Lookup | None, *, numbered: bool) -> tuple[str, str]:
+    if both := _WITH_ID.fullmatch(text):
+        text = both[1] or both[2]
+    if text.lower() in MISSING:
+        return "", "unmapped"
+    if _DATE.fullmatch(text) and not (numbered and text.isdecimal()):
+        return "", "date"
+    if found := _ENSEMBL.fullmatch(text) or _ENTREZ.fullmatch(text):
+        genes = lookup.ids.get(found[1], set()) if lookup else set()
+        return (min(genes), "id") if len(genes) == 1 else ("", "unmapped")
+    written = re.sub(r"^(C[\dXY]+)ORF", r"\1orf", text)
+    if lookup is None or text in lookup.symbols:
+        return lookup.symbols[text] if lookup else written, "symbol"
+    genes = lookup.synonyms.get(text, set())
+    if len(genes) == 1 and not _TOO_SHORT.fullmatch(text):
+        return min(genes), "outdated"
+    return written, "ambiguous" if genes else "unknown"
+
+
+def to_symbols(names: Iterable[str], *, among: Iterable[str] = ()) -> dict[str, str]:
+    """Each name's symbol; names that have none are left out.
+
+    Give an expression's genes as `among` to get its own spelling of each gene, even if it was
+    read before the id table was on this machine.
+
+    >>> to_symbols(["tp53", "C1ORF159", "2-Sep"])
+    {'tp53': 'TP53', 'C1ORF159': 'C1orf159'}
+    """
+    spellings: dict[str, str] = {}
+    for gene, symbol in map_genes(among)["symbol"].items():
+        if gene == symbol or symbol not in spellings:
+            spellings[symbol] = gene
+    symbols = map_genes(names)["symbol"]
+    return {name: spellings.get(symbol, symbol) for name, symbol in symbols.items() if symbol}
+
+
+def share_of_known(names: Iterable[str]) -> float:
+    """The share of names that are human symbols or Ensembl ids; 0 if the id table is absent."""
+    lookup = _lookup()
+    symbols: Mapping[str, str] = lookup.symbols if lookup else {}
+    known = [name.upper() in symbols or bool(_ENSEMBL.match(name)) for name in names]
+    return sum(known) / max(1, len(known))
+
+
+def mapping_receipt(mapping: pd.DataFrame) -> Receipt:
+    """What `map_genes` changed, dropped or did not know."""
+    receipt: Receipt = []
+    for status, (label, text, warning) in _STATUSES.items():
+        symbols = mapping["symbol"][mapping["status"] == status]
+        changed = status in ("id", "outdated")
+        items = [f"{name} → {symbol}" if changed else name for name, symbol in symbols.items()]
+        receipt += listing(label, text, items, warning=warning)
+    if not catalogue.is_present(ID_TABLE):
+        receipt += note("Gene names", f"Not checked for outdated symbols: {ID_TABLE} is absent.")
+    elif (mapping["status"] == "symbol").mean() < (mapping["status"] == "unknown").mean() / 2:
+        text = "Few are human genes, so few will be in a human network. Is it another species?"
+        receipt += note("Gene names", text, warning=True)
+    return receipt
