@@ -33,6 +33,7 @@ class Job(Generic[Result]):
     """A plan for one analysis. Making one is cheap; `run` does the work.
 
     Attributes:
+        title: What is being computed, for a progress bar.
         key: `content_key` of everything that decides the chunks' values.
         chunks: One small description of each chunk, such as a slice or a seed.
         prepare: Given the number of workers, builds what the chunks share and returns the
@@ -40,6 +41,7 @@ class Job(Generic[Result]):
         assemble: Makes the labelled result from the chunks' arrays, in order.
     """
 
+    title: str
     key: str
     chunks: Sequence[Any]
     prepare: Callable[[int], Callable[[Any], Array]]
@@ -51,6 +53,12 @@ class Job(Generic[Result]):
 
     def chunk_key(self, index: int) -> str:
         return f"{self.key}/{index}/{len(self.chunks)}"
+
+
+class Runner(Protocol):
+    """`run` with its options chosen. An analysis of several jobs takes one."""
+
+    def __call__(self, job: Job[Result], /) -> Result: ...
 
 
 def run(

@@ -35,6 +35,10 @@ class DownloadError(RicciScopeError):
     """A catalogue file is absent or damaged, and could not be fetched."""
 
 
+class RicciScopeWarning(UserWarning):
+    """Part of the input was left out of a result."""
+
+
 def name_some(names: Iterable[object], most: int = 5) -> str:
     """List names for a message.
 

@@ -1,0 +1,32 @@
+"""How every numba kernel is compiled."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No kernel computes with NaN, and saying so lets min and max become single instructions.
+_OPTIONS = {"error_model": "numpy", "fastmath": {"nnan", "nsz", "contract"}}
+
+# numba notices a change only in a kernel's own file, but ours call each other across files.
+_FOLDER = Path(__file__).parent
+_SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_FOLDER.glob("*.py")))))
+_CACHE = Path(numba.config.CACHE_DIR or _FOLDER / "__pycache__") / _SOURCES.hexdigest()[:12]
+
+
+def kernel(function: Function) -> Function:
+    """Compile once per install, and release the GIL so that threads use every core."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    try:
+        return cast("Function", numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+def inlined(function: Function) -> Function:
+    """For a step of an inner loop, where a call would cost more than the step."""
+    return cast("Function", numba.njit(inline="always", **_OPTIONS)(function))

@@ -1,0 +1,73 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import reference
+from ricciscope.errors import ConvergenceError
+from ricciscope.network.arrays import as_arrays
+from ricciscope.transport.on_graph import flow_graph, transport_costs
+from ricciscope.transport.paths import distance_rows, edge_distances
+from ricciscope.transport.simplex import converged
+
+seeds = st.integers(0, 10**6)
+
+
+def prepared(graph):
+    arrays = as_arrays(graph)
+    return flow_graph(len(graph), arrays.edges, arrays.lengths())
+
+
+def random_measures(rng, count, size):
+    """With zero masses and, in every other one, equal masses."""
+    masses = rng.random((count, size)) ** 4 * (rng.random((count, size)) < 0.6)
+    masses[::2] = masses[::2] > 0
+    masses[np.arange(count), rng.integers(size, size=count)] += 1
+    return masses / masses.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("kind", reference.KINDS)
+@given(seed=seeds)
+def test_costs_agree_with_pot_from_cold_and_warm_starts(kind, seed):
+    graph, rng = reference.random_network(seed, kind), np.random.default_rng(seed)
+    mu, nu = random_measures(rng, 6, len(graph)), random_measures(rng, 6, len(graph))
+    costs = reference.distances(graph)
+    expected = [reference.wasserstein(a, b, costs) for a, b in zip(mu, nu, strict=True)]
+    found = transport_costs(prepared(graph), (mu - nu).reshape(2, 3, -1)).ravel()
+    np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-9)
+
+
+@given(seed=seeds)
+def test_costs_form_a_metric(seed):
+    graph = reference.random_network(seed)
+    a, b, c = random_measures(np.random.default_rng(seed), 3, len(graph))
+    supplies = np.array([[a - b, b - a, b - c, a - c, a - a]])
+    ab, ba, bc, ac, aa = transport_costs(prepared(graph), supplies)[0]
+    assert ab == pytest.approx(ba, abs=1e-12)
+    assert ac <= ab + bc + 1e-12
+    assert aa == 0
+
+
+def test_a_grid_full_of_ties_converges():
+    graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(15, 15))
+    mu, nu = random_measures(np.random.default_rng(0), 4, len(graph))[::2]
+    expected = reference.wasserstein(mu, nu, nx.floyd_warshall_numpy(graph))
+    assert transport_costs(prepared(graph), (mu - nu)[None, None]) == pytest.approx(expected)
+
+
+def test_an_unproved_cost_is_an_error():
+    with pytest.raises(ConvergenceError):
+        converged(np.array([1.0, np.inf]))
+
+
+@pytest.mark.parametrize("kind", reference.KINDS)
+@given(seed=seeds)
+def test_distances_agree_with_networkx_across_pieces(kind, seed):
+    graph = nx.disjoint_union(*(reference.random_network(seed + n, kind) for n in range(2)))
+    arrays, expected = as_arrays(graph), reference.distances(graph)
+    rows = distance_rows(arrays.adjacency, arrays.lengths(), np.arange(len(graph)), workers=2)
+    np.testing.assert_allclose(rows, expected, rtol=1e-12)
+    between, diameter = edge_distances(arrays.adjacency, arrays.edges, arrays.lengths())
+    np.testing.assert_allclose(between, expected[*arrays.edges.T], rtol=1e-12)
+    assert diameter == pytest.approx(expected[np.isfinite(expected)].max())
