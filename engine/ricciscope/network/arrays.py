@@ -1,0 +1,211 @@
+"""A network of genes, checked and turned into the arrays that the kernels take."""
+
+import difflib
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from ricciscope.chunks import Array, content_key
+from ricciscope.errors import InputError, LimitError, UnknownGeneError, name_some
+from ricciscope.transport.paths import Adjacency, adjacency
+
+Pair: TypeAlias = tuple[str, str]
+Metric: TypeAlias = Literal["weighted", "hop"]
+
+MAX_STRENGTH_RATIO = 1e24
+"""Past this, the shortest lengths vanish when they are added to the longest."""
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkArrays:
+    """Genes, edges as rows of two gene numbers, and each edge's strength."""
+
+    genes: pd.Index
+    edges: Array
+    strengths: Array
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of the shape and strengths. Names play no part in any result."""
+        return content_key("network", len(self.genes), self.edges, self.strengths)
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        return adjacency(len(self.genes), self.edges)
+
+    @cached_property
+    def degrees(self) -> Array:
+        return np.bincount(self.edges.ravel(), minlength=len(self.genes))
+
+    @cached_property
+    def tails(self) -> Array:
+        """The gene that each arc of `adjacency` leaves."""
+        return np.repeat(np.arange(len(self.genes)), self.degrees)
+
+    @cached_property
+    def pieces(self) -> Array:
+        """The number of each gene's connected component."""
+        return np.asarray(csgraph.connected_components(self.matrix(), directed=False)[1])
+
+    def matrix(self) -> sparse.csr_array:
+        """The symmetric matrix with a 1 for each edge."""
+        start, head, _ = self.adjacency
+        entries = np.ones(len(head)), head.astype(np.int32), start.astype(np.int32)
+        return sparse.csr_array(entries, shape=(len(self.genes),) * 2)
+
+    def lengths(self, metric: Metric = "weighted") -> Array:
+        if metric not in ("weighted", "hop"):
+            raise InputError(f'metric must be "weighted" or "hop", not {metric!r}.')
+        return np.ones(len(self.edges)) if metric == "hop" else 1 / np.sqrt(self.strengths)
+
+    def shares(self, weights: Array) -> Array:
+        """For each arc, its edge's share of the weight at the gene that it leaves."""
+        on_arcs = weights[self.adjacency.edge]
+        # A gene whose edges all weigh nothing walks to each neighbour alike.
+        on_arcs = np.where(np.bincount(self.tails, on_arcs)[self.tails] > 0, on_arcs, 1.0)
+        return np.asarray(on_arcs / np.bincount(self.tails, on_arcs)[self.tails])
+
+    def numbers(self, genes: Iterable[Hashable]) -> Array:
+        """Each gene's number; an absent gene is an error that suggests a near name."""
+        names = [genes] if isinstance(genes, str) else list(genes)
+        found = self.genes.get_indexer(pd.Index(names, dtype=object, tupleize_cols=False))
+        absent = dict.fromkeys(name for name, at in zip(names, found, strict=True) if at < 0)
+        if absent:
+            known = {str(gene).upper(): gene for gene in self.genes}
+            near = difflib.get_close_matches(str(next(iter(absent))).upper(), known, 1, 0.7)
+            verb = "is" if len(absent) == 1 else "are"
+            hint = f" Did you mean {known[near[0]]}?" if near else ""
+            raise UnknownGeneError(f"{name_some(absent)} {verb} not in this network.{hint}")
+        return np.asarray(found, dtype=np.int64)
+
+    def pair_numbers(self, pairs: Iterable[Pair] | None) -> Array:
+        """Pairs of genes as rows of two numbers; every edge if `pairs` is None."""
+        if pairs is None:
+            return self.edges
+        listed = list(pairs)
+        for pair in listed:
+            is_pair = isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2
+            if not is_pair or pair[0] == pair[1]:
+                raise InputError(
+                    f"{pair!r} is not a pair of two different genes. "
+                    'Give a list such as [("EWSR1", "FLI1")].'
+                )
+        return self.numbers(gene for pair in listed for gene in pair).reshape(-1, 2)
+
+    def edge_number(self, edge: Pair) -> int:
+        ((first, second),) = self.pair_numbers([edge])
+        start, head, number = self.adjacency
+        arcs = slice(start[first], start[first + 1])
+        found = number[arcs][head[arcs] == second]
+        if not len(found):
+            raise InputError(f"{edge[0]} and {edge[1]} have no edge in this network.")
+        return int(found[0])
+
+    def label(self, pairs: Array) -> pd.MultiIndex:
+        """The index of a result with one row for each pair of gene numbers."""
+        return pd.MultiIndex.from_arrays(
+            [self.genes[pairs[:, 0]], self.genes[pairs[:, 1]]], names=["gene_a", "gene_b"]
+        )
+
+    def keeping(self, kept: Array) -> "NetworkArrays":
+        """With only the edges that a mask marks. Genes keep their numbers."""
+        return replace(self, edges=self.edges[kept], strengths=self.strengths[kept])
+
+    def among(self, kept: Array) -> "NetworkArrays":
+        """With only the genes that a mask marks, numbered anew, and the edges between them."""
+        inside = kept[self.edges].all(axis=1)
+        edges = (np.cumsum(kept) - 1)[self.edges[inside]]
+        return NetworkArrays(self.genes[kept], edges, self.strengths[inside])
+
+    def without(self, genes: Iterable[Hashable]) -> "NetworkArrays":
+        """With these genes cut off from all others."""
+        gone = np.isin(self.edges, self.numbers(genes))
+        return self.keeping(~(gone[:, 0] | gone[:, 1]))
+
+    def with_strength(self, edge: int, strength: float) -> "NetworkArrays":
+        strengths = self.strengths.copy()
+        strengths[edge] = strength
+        return replace(self, strengths=_checked(strengths, self))
+
+
+Network: TypeAlias = nx.Graph | NetworkArrays
+"""A networkx graph of symbols with `strength` on each edge, or its arrays."""
+
+
+def as_arrays(network: Network, *, weighted: bool = True) -> NetworkArrays:
+    """Check a network. Self-loops are dropped, and so are repeats of an edge.
+
+    A graph in which no edge has a strength counts as one of unit strengths.
+    """
+    if isinstance(network, NetworkArrays):
+        return network
+    if not isinstance(network, nx.Graph):
+        raise InputError(f"A network must be a networkx graph, not {type(network).__name__}.")
+    number = {gene: index for index, gene in enumerate(network)}
+    rows = [row for row in network.edges(data="strength") if row[0] != row[1]]
+    if not rows:
+        raise InputError("The network has no edge between two genes.")
+    edges = np.array([(number[a], number[b]) for a, b, _ in rows], dtype=np.int64)
+    genes = pd.Index(list(number), dtype=object, name="gene", tupleize_cols=False)
+    arrays = NetworkArrays(genes, edges, np.ones(len(rows)))
+    if weighted:
+        arrays = replace(arrays, strengths=_strengths(network, [row[2] for row in rows], arrays))
+    return _without_repeats(arrays) if network.is_directed() or network.is_multigraph() else arrays
+
+
+def _strengths(network: nx.Graph, given: list[Any], arrays: NetworkArrays) -> Array:
+    if any(value is not None for value in given):
+        values = pd.to_numeric(pd.Series(given, dtype=object), errors="coerce")
+        return _checked(values.to_numpy(dtype=np.float64), arrays)
+    if any(weight not in (None, 1) for *_, weight in network.edges(data="weight")):
+        raise InputError(
+            "The edges have a `weight` but no `strength`, and a weight could be a strength or a "
+            "length. Set `strength` on each edge (1/length² for a length)."
+        )
+    return arrays.strengths
+
+
+def _checked(strengths: Array, arrays: NetworkArrays) -> Array:
+    bad = ~(np.isfinite(strengths) & (strengths > 0))
+    if bad.any():
+        raise InputError(
+            f"Every edge needs a finite `strength` above 0; check {_name_edges(arrays, bad)}."
+        )
+    if strengths.max() / MAX_STRENGTH_RATIO > strengths.min():
+        raise LimitError(
+            f"Strengths run from {strengths.min():g} to {strengths.max():g}. "
+            f"The largest may be at most {MAX_STRENGTH_RATIO:g} times the smallest."
+        )
+    return strengths
+
+
+def _without_repeats(arrays: NetworkArrays) -> NetworkArrays:
+    _, first, same = np.unique(
+        np.sort(arrays.edges), axis=0, return_index=True, return_inverse=True
+    )
+    differs = arrays.strengths != arrays.strengths[first[same.ravel()]]
+    if differs.any():
+        raise InputError(
+            f"{_name_edges(arrays, differs)}: listed again with another strength. Keep one."
+        )
+    return arrays.keeping(np.sort(first))
+
+
+def _name_edges(arrays: NetworkArrays, chosen: Array) -> str:
+    return name_some(map(pair_name, arrays.label(arrays.edges[chosen])))
+
+
+def pair_name(pair: Pair) -> str:
+    """How a pair is written for people.
+
+    >>> pair_name(("EWSR1", "FLI1"))
+    'EWSR1–FLI1'
+    """
+    return f"{pair[0]}–{pair[1]}"

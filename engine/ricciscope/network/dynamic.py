@@ -1,0 +1,177 @@
+"""Curvature across scales, as each gene's mass diffuses through the network."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
+from ricciscope.errors import InputError, LimitError, NoCriticalScaleError
+from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
+from ricciscope.transport.diffusion import diffused_differences
+from ricciscope.transport.on_graph import flow_graph, transport_costs
+from ricciscope.transport.paths import edge_distances
+
+SCALES = np.logspace(-2.2, 2, 55)
+MAX_SCALE = 1e5
+CRITICAL_CURVATURE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class DynamicCurvature:
+    """Every edge's curvature at every scale.
+
+    Attributes:
+        curvature: Edges, in the graph's order, by scales.
+        network: The network that it was computed on.
+    """
+
+    curvature: pd.DataFrame
+    network: NetworkArrays
+
+    @property
+    def scales(self) -> Array:
+        return np.asarray(self.curvature.columns)
+
+    @cached_property
+    def critical_index(self) -> int:
+        """The position of the last scale before any edge reaches a curvature of 0.75."""
+        reached = (self.curvature.to_numpy() >= CRITICAL_CURVATURE).any(axis=0)
+        if not reached.any() or reached[0]:
+            raise NoCriticalScaleError(
+                f"There is no critical scale: an edge's curvature is {CRITICAL_CURVATURE} or more "
+                "at the first scale already. Add smaller scales."
+                if reached[0]
+                else f"There is no critical scale: no edge reaches a curvature of "
+                f"{CRITICAL_CURVATURE} by scale {self.scales[-1]:g}. Add larger scales."
+            )
+        return int(reached.argmax()) - 1
+
+    @property
+    def critical_scale(self) -> float:
+        return float(self.scales[self.critical_index])
+
+    @cached_property
+    def critical(self) -> pd.Series:
+        """Each edge's curvature at the critical scale."""
+        return self.curvature.iloc[:, self.critical_index].rename("critical")
+
+    @cached_property
+    def average(self) -> pd.Series:
+        """Σ κ(τk)(τk - τk-1) / τc, over the scales up to the critical one."""
+        widths = np.diff(self.scales[: self.critical_index + 1], prepend=0.0)
+        weighted = self.curvature.iloc[:, : len(widths)] @ widths
+        return (weighted / self.critical_scale).rename("average")
+
+    def filter(self, threshold: float = 0.0) -> pd.Series:
+        """The critical filter: the edges whose critical curvature is at least `threshold`."""
+        return self.critical[self.critical >= threshold]
+
+    def edge_table(self) -> pd.DataFrame:
+        """One row for each edge: critical and average curvature, strength and rank."""
+        rank = self.critical.rank(method="max", ascending=False).astype(int)
+        table = pd.concat([self.critical, self.average], axis=1)
+        return table.assign(strength=self.network.strengths, rank=rank)
+
+
+def dynamic_curvature(
+    network: Network,
+    *,
+    scales: ArrayLike | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> DynamicCurvature:
+    """Each edge's curvature κ = 1 - W1(μx(τ), μy(τ)) / d(x, y) at each scale τ.
+
+    μx(τ) is row x of exp(-τL), where L = I - K⁻¹A, A is dmax - d on edges, and K holds A's row
+    sums (Elkin et al. 2024, equations 10 to 12). The scales default to 55 from 10^-2.2 to 100.
+
+    >>> import networkx as nx
+    >>> result = dynamic_curvature(nx.complete_graph("ABC"), scales=[0.1, 0.5, 1.0])
+    >>> result.critical_scale, round(float(result.critical["A", "B"]), 4)
+    (0.5, 0.5276)
+    """
+    return run(plan_dynamic_curvature(network, scales=scales), workers=workers, progress=progress)
+
+
+def plan_dynamic_curvature(
+    network: Network, *, scales: ArrayLike | None = None, edges: Array | None = None
+) -> Job[DynamicCurvature]:
+    """The job behind `dynamic_curvature`; for only the edges with these numbers, if given."""
+    arrays = as_arrays(network)
+    times = SCALES if scales is None else _checked_scales(scales)
+    chosen = np.arange(len(arrays.edges)) if edges is None else np.asarray(edges, dtype=np.int64)
+
+    def prepare(workers: int) -> Callable[[slice], Array]:
+        curvature = sweep_function(arrays, workers=workers)
+        return lambda chunk: curvature(chosen[chunk], times)
+
+    def assemble(parts: list[Array]) -> DynamicCurvature:
+        values = np.concatenate([np.empty((0, len(times))), *parts])
+        table = pd.DataFrame(
+            values, arrays.label(arrays.edges[chosen]), pd.Index(times, name="scale")
+        )
+        return DynamicCurvature(table, arrays)
+
+    # A chunk holds a value for each of its edges, scales and genes.
+    size = int(np.clip(4e6 // (len(times) * len(arrays.genes)), 1, 32))
+    key = content_key("dynamic 1", arrays.key, chosen, times)
+    return Job("Curvature across scales", key, slices(len(chosen), size), prepare, assemble)
+
+
+def plan_strength_response(
+    network: Network, edge: Pair, strengths: Iterable[float], *, scale: float
+) -> Job[pd.Series]:
+    """One edge's curvature at a fixed scale, had that edge alone each of these strengths."""
+    arrays = as_arrays(network)
+    number = arrays.edge_number(edge)
+    times = _checked_scales([scale])
+    tried = [float(strength) for strength in strengths]
+
+    def curvature(strength: float) -> Array:
+        return sweep_function(arrays.with_strength(number, strength))([number], times).ravel()
+
+    def assemble(parts: list[Array]) -> pd.Series:
+        return pd.Series(np.concatenate(parts), pd.Index(tried, name="strength"), name="critical")
+
+    key = content_key("strength response 1", arrays.key, number, tried, times)
+    return Job("Curvature against strength", key, tried, lambda _: curvature, assemble)
+
+
+def sweep_function(
+    arrays: NetworkArrays, *, workers: int = 1
+) -> Callable[[list[int] | Array, Array], Array]:
+    """Prepare a network, and return κ as a function of edge numbers and rising scales."""
+    lengths = arrays.lengths()
+    distance, diameter = edge_distances(arrays.adjacency, arrays.edges, lengths, workers=workers)
+    closeness = diameter - distance
+    closeness[closeness < 1e-12 * diameter] = 0.0  # rounding must not steer the walk
+    # Sorted by edge, the two arcs of each edge lie side by side.
+    arcs = np.argsort(arrays.adjacency.edge, kind="stable").reshape(-1, 2)
+    inflow = np.empty(arcs.size)
+    inflow[arcs] = arrays.shares(closeness)[arcs[:, ::-1]]
+    # No mass travels over an edge that is longer than a way around it.
+    direct = lengths <= distance * (1 + 1e-12)
+    graph = flow_graph(len(arrays.genes), arrays.edges[direct], lengths[direct])
+
+    def curvature(edges: list[int] | Array, scales: Array) -> Array:
+        # From the largest scale down: there, all edges' differences have much the same shape.
+        supplies = diffused_differences(arrays.adjacency, inflow, arrays.edges[edges], scales[::-1])
+        return np.asarray(1 - transport_costs(graph, supplies)[:, ::-1] / distance[edges, None])
+
+    return curvature
+
+
+def _checked_scales(scales: ArrayLike) -> Array:
+    try:
+        times = np.atleast_1d(np.asarray(scales, dtype=np.float64))
+    except (TypeError, ValueError) as error:
+        raise InputError("scales must be a list of numbers.") from error
+    if times.ndim != 1 or not len(times) or not (times[0] >= 0 and (np.diff(times) > 0).all()):
+        raise InputError("scales must be a list of numbers that rise, and none may be negative.")
+    if times[-1] > MAX_SCALE:
+        raise LimitError(f"The largest scale may be {MAX_SCALE:g}, not {times[-1]:g}.")
+    return times

@@ -1,0 +1,84 @@
+"""Positions for drawing a network: each component laid out by stress, then packed."""
+
+import numpy as np
+import pandas as pd
+from scipy import spatial
+
+from ricciscope.chunks import Array, Job, content_key
+from ricciscope.network.arrays import NetworkArrays
+from ricciscope.transport.kernel import kernel
+from ricciscope.transport.paths import distance_rows
+
+_ASPECT = 1.3
+_EPOCHS = 30
+_MOST_PAIRS = 150_000
+
+
+def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
+    """Each gene's `x` and `y`, in units of the room that a gene and its label need."""
+
+    def positions(_: None) -> Array:
+        sizes = np.bincount(network.pieces)
+        members = [np.flatnonzero(network.pieces == n) for n in np.argsort(-sizes, kind="stable")]
+        placed = np.empty((len(network.genes), 2))
+        placed[np.concatenate(members)] = _pack([_component(network, genes) for genes in members])
+        return placed
+
+    def assemble(parts: list[Array]) -> pd.DataFrame:
+        return pd.DataFrame(parts[0], network.genes, ["x", "y"])
+
+    key = content_key("layout 1", len(network.genes), network.edges)
+    return Job("Layout", key, [None], lambda _: positions, assemble)
+
+
+def _component(network: NetworkArrays, genes: Array) -> Array:
+    if len(genes) <= 2:
+        return np.array([[0.0, 0.0], [1.2, 0.0]])[: len(genes)]
+    # Edges between hubs get more room, which opens up the crowded centre.
+    lengths = np.sqrt(network.degrees[network.edges].min(axis=1) + 2.0)
+    ideal = distance_rows(network.adjacency, lengths, genes)[:, genes]
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(len(genes), 2))
+    pairs = np.column_stack(np.triu_indices(len(genes), 1))
+    near = ideal[*pairs.T] <= np.quantile(ideal[*pairs.T], min(1, _MOST_PAIRS / len(pairs) / 4))
+    pairs = rng.permutation(pairs[near | (rng.random(len(pairs)) < _MOST_PAIRS / len(pairs))])
+    _reduce_stress(points, pairs, ideal[*pairs.T])
+
+    points -= points.mean(axis=0)
+    points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long axis lies flat
+    points *= 0.68 * np.sqrt(len(genes)) / np.sqrt((points**2).sum(axis=1).mean())
+    for _ in range(60):
+        first, second = spatial.KDTree(points).query_pairs(0.98, output_type="ndarray").T
+        offset = points[first] - points[second] + 1e-6
+        push = offset * (1 / np.linalg.norm(offset, axis=1, keepdims=True) - 1) / 2
+        np.add.at(points, first, push)
+        np.add.at(points, second, -push)
+    return np.asarray(points - points.min(axis=0))
+
+
+@kernel
+def _reduce_stress(points: Array, pairs: Array, ideal: Array) -> None:
+    """Stochastic gradient descent on stress (Zheng, Pawar and Goodman 2019)."""
+    first_rate, last_rate = ideal.max() ** 2, 0.05 * ideal.min() ** 2
+    for epoch in range(_EPOCHS):
+        rate = first_rate * (last_rate / first_rate) ** (epoch / (_EPOCHS - 1))
+        for index in range(len(pairs)):
+            a, b = pairs[index, 0], pairs[index, 1]
+            dx, dy = points[a, 0] - points[b, 0], points[a, 1] - points[b, 1]
+            error = 1 - ideal[index] / np.sqrt(dx * dx + dy * dy + 1e-12)
+            step = min(rate / ideal[index] ** 2, 1.0) * error / 2
+            points[a, 0], points[a, 1] = points[a, 0] - step * dx, points[a, 1] - step * dy
+            points[b, 0], points[b, 1] = points[b, 0] + step * dx, points[b, 1] + step * dy
+
+
+def _pack(pieces: list[Array]) -> Array:
+    """Stack the pieces, largest first, in columns."""
+    boxes = np.array([piece.max(axis=0) + 1.2 for piece in pieces])
+    height = max(boxes[:, 1].max(), np.sqrt(boxes.prod(axis=1).sum() / _ASPECT))
+    placed, x, y, width = [], 0.0, 0.0, 0.0
+    for piece, (wide, tall) in zip(pieces, boxes, strict=True):
+        if y + tall > height:
+            x, y, width = x + width, 0.0, 0.0
+        placed.append(piece + np.array([x, y]))
+        y, width = y + tall, max(width, wide)
+    return np.concatenate(placed)

@@ -1,0 +1,73 @@
+"""Gene modules: which genes stay together longest as edges are filtered away."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.cluster import hierarchy
+
+from ricciscope.chunks import Array, Job, content_key, run
+from ricciscope.network.arrays import NetworkArrays
+from ricciscope.network.dynamic import DynamicCurvature
+
+THRESHOLD_STEP = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class GeneModules:
+    """A tree over a network's genes, as a SciPy `linkage` matrix."""
+
+    linkage: Array
+    network: NetworkArrays
+
+    def cut(self, count: int) -> pd.Series:
+        """Each gene's module, when the tree is cut into at most `count`."""
+        labels = hierarchy.fcluster(self.linkage, count, criterion="maxclust")
+        return pd.Series(labels, self.network.genes, name="module")
+
+    def companions(self, gene: str) -> pd.Series:
+        """The height at which each other gene joins this gene's branch, nearest first."""
+        (node,) = self.network.numbers([gene])
+        size, nodes = len(self.network.genes), hierarchy.to_tree(self.linkage, rd=True)[1]
+        joined: dict[int, float] = {}
+        for row, (left, right, height, _) in enumerate(self.linkage):
+            if node in (left, right):
+                joined |= dict.fromkeys(nodes[int(left + right - node)].pre_order(), height)
+                node = size + row
+        return pd.Series(joined.values(), self.network.genes[list(joined)], name="height")
+
+    def branch(self, genes: Iterable[str], *, at_least: int = 2) -> list[str]:
+        """The smallest branch that holds these genes and at least this many in all."""
+        first, *others = genes
+        joined = self.companions(first)
+        self.network.numbers(others)
+        needed = [joined.iloc[: max(at_least - 1, 1)], joined[joined.index.isin(others)]]
+        return [first, *joined.index[joined <= np.concatenate(needed).max()]]
+
+
+def gene_modules(result: DynamicCurvature) -> GeneModules:
+    """Hierarchical-acc (Elkin et al. 2024, equation 14).
+
+    A threshold on the average critical curvature rises from 0 in steps of 1e-4. R counts the
+    steps at which two genes share a component, and the tree is Ward's on max R - R.
+    """
+    return run(plan_gene_modules(result))
+
+
+def plan_gene_modules(result: DynamicCurvature) -> Job[GeneModules]:
+    """The job behind `gene_modules`."""
+    network, size = result.network, len(result.network.genes)
+    steps = np.maximum(np.floor(result.average.to_numpy() / THRESHOLD_STEP) + 1, 0)
+
+    def linkage(_: None) -> Array:
+        low, high = np.sort(network.edges).T
+        gaps = np.full(size * (size - 1) // 2, steps.max())
+        gaps[low * (2 * size - low - 3) // 2 + high - 1] -= steps
+        # Two genes stay together as long as the weakest edge of their best path: single linkage.
+        return np.asarray(hierarchy.ward(hierarchy.cophenet(hierarchy.single(gaps))))
+
+    key = content_key("modules 1", network.key, steps)
+    return Job(
+        "Gene modules", key, [None], lambda _: linkage, lambda parts: GeneModules(parts[0], network)
+    )

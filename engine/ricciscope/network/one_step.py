@@ -1,0 +1,98 @@
+"""Curvature between the one-step neighbourhoods of two genes."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
+from ricciscope.errors import InputError
+from ricciscope.network.arrays import Metric, Network, NetworkArrays, Pair, as_arrays
+from ricciscope.transport.local import Measures, pair_costs
+from ricciscope.transport.paths import distance_rows
+
+_PAIRS_PER_CHUNK = 1024
+
+
+def pair_curvature(
+    network: Network,
+    pairs: Iterable[Pair] | None = None,
+    *,
+    metric: Metric = "weighted",
+    idleness: float = 0.0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> pd.Series:
+    """One-step Ollivier-Ricci curvature, κ(x, y) = 1 - W1(μx, μy) / d(x, y).
+
+    μx keeps `idleness` on x and spreads the rest over x's neighbours in proportion to strength.
+    d is the shortest path, over lengths 1/√strength (Elkin et al. 2024) or, with `metric="hop"`,
+    over edges (Sandhu et al. 2015). `pairs` need not be adjacent, and are every edge by default.
+    A pair with no path between its genes is disconnected: its value is NaN.
+
+    >>> import networkx as nx
+    >>> pair_curvature(nx.complete_graph("ABC"), [("A", "B")]).item()
+    0.5
+    """
+    job = plan_pair_curvature(network, pairs, metric=metric, idleness=idleness)
+    return run(job, workers=workers, progress=progress)
+
+
+def plan_pair_curvature(
+    network: Network,
+    pairs: Iterable[Pair] | None = None,
+    *,
+    metric: Metric = "weighted",
+    idleness: float = 0.0,
+) -> Job[pd.Series]:
+    """The job behind `pair_curvature`."""
+    arrays = as_arrays(network)
+    numbers = arrays.pair_numbers(pairs)
+    lengths = arrays.lengths(metric)
+    if not 0 <= idleness <= 1:
+        raise InputError(f"idleness must be between 0 and 1, not {idleness!r}.")
+
+    def prepare(workers: int) -> Callable[[slice], Array]:
+        measures = step_measures(arrays, idleness=idleness)
+        curvature = curvature_function(arrays, measures, lengths, numbers, workers=workers)
+        return lambda chunk: curvature(numbers[chunk])
+
+    def assemble(parts: list[Array]) -> pd.Series:
+        name = "one_step_hop" if metric == "hop" else "one_step"
+        result = pd.Series(np.concatenate([[], *parts]), arrays.label(numbers), name=name)
+        result.attrs = {"metric": metric, "idleness": idleness}
+        return result
+
+    key = content_key("one-step 1", arrays.key, numbers, metric, float(idleness))
+    return Job("One-step curvature", key, slices(len(numbers), _PAIRS_PER_CHUNK), prepare, assemble)
+
+
+def step_measures(arrays: NetworkArrays, *, idleness: float = 0.0) -> Measures:
+    """Every gene's μ: `idleness` on the gene itself, the rest by strength on its neighbours."""
+    start, head, _ = arrays.adjacency
+    own = np.arange(len(arrays.genes) + 1, dtype=np.uint32)
+    moving = (1 - idleness) * arrays.shares(arrays.strengths)
+    first = start[:-1].astype(np.int64)
+    return Measures(
+        start + own, np.insert(head, first, own[:-1]), np.insert(moving, first, idleness)
+    )
+
+
+def curvature_function(
+    arrays: NetworkArrays, measures: Measures, lengths: Array, pairs: Array, *, workers: int = 1
+) -> Callable[[Array], Array]:
+    """Find the distances that `pairs` need, and return κ as a function of any of those pairs."""
+    needed = np.zeros(len(arrays.genes), bool)
+    needed[pairs[:, 0]] = True
+    needed[arrays.adjacency.head[needed[arrays.tails]]] = True
+    rows = distance_rows(arrays.adjacency, lengths, np.flatnonzero(needed), workers=workers)
+    return partial(_curvature, measures, rows, np.cumsum(needed) - 1)
+
+
+def _curvature(measures: Measures, rows: Array, row_of: Array, pairs: Array) -> Array:
+    distance = rows[row_of[pairs[:, 0]], pairs[:, 1]]
+    joined = np.isfinite(distance)
+    curvature = np.full(len(pairs), np.nan)
+    curvature[joined] = 1 - pair_costs(measures, pairs[joined], rows, row_of) / distance[joined]
+    return curvature

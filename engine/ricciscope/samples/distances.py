@@ -1,0 +1,84 @@
+"""Wasserstein distances between samples."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
+
+from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
+from ricciscope.errors import InputError, name_some
+from ricciscope.network.arrays import Network, NetworkArrays
+from ricciscope.network.topology import expression_on, measured_topology
+from ricciscope.transport.on_graph import flow_graph, transport_costs
+
+
+def sample_distances(
+    expression: pd.DataFrame,
+    graph: Network,
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """W1, under the hop metric, between every two samples' stationary distributions.
+
+    A sample's distribution is π_i ∝ w_i Σ w_j, where w is its log2 expression and j runs over
+    gene i's neighbours (Elkin et al. 2024, equations 3 and 4).
+
+    >>> import networkx as nx
+    >>> expression = pd.DataFrame({"s": [1, 1, 0], "t": [0, 1, 1]}, index=["A", "B", "C"])
+    >>> float(sample_distances(expression, nx.path_graph("ABC")).loc["s", "t"])
+    1.0
+    """
+    return run(plan_sample_distances(expression, graph), workers=workers, progress=progress)
+
+
+def plan_sample_distances(expression: pd.DataFrame, graph: Network) -> Job[pd.DataFrame]:
+    """The job behind `sample_distances`."""
+    topology, distributions = stationary_distributions(expression, graph)
+    masses = np.ascontiguousarray(distributions.to_numpy().T)
+    first, second = np.triu_indices(len(masses), 1)
+
+    def prepare(_: int) -> Callable[[slice], Array]:
+        flows = flow_graph(len(topology.genes), topology.edges, topology.lengths("hop"))
+        return lambda chunk: transport_costs(
+            flows, (masses[first[chunk]] - masses[second[chunk]])[:, None]
+        ).ravel()
+
+    def assemble(parts: list[Array]) -> pd.DataFrame:
+        samples = distributions.columns
+        return pd.DataFrame(squareform(np.concatenate([[], *parts])), samples, samples)
+
+    key = content_key("sample distances 1", topology.edges, masses)
+    return Job("Distances between samples", key, slices(len(first), 32), prepare, assemble)
+
+
+def stationary_distributions(
+    expression: pd.DataFrame, graph: Network
+) -> tuple[NetworkArrays, pd.DataFrame]:
+    """The measured part of `graph`, and each sample's π on it as genes by samples."""
+    rows = expression_on(expression, graph)
+    topology = measured_topology(graph, rows.index).arrays
+    weights = expression_weights(expression, rows.loc[topology.genes].to_numpy())
+    masses = weights * (topology.matrix() @ weights)
+    totals = masses.sum(axis=0)
+    if not totals.all():
+        raise InputError(
+            f"No two neighbouring genes are expressed in {name_some(rows.columns[totals == 0])}. "
+            "Leave such samples out."
+        )
+    return topology, pd.DataFrame(masses / totals, topology.genes, rows.columns)
+
+
+def expression_weights(expression: pd.DataFrame, values: Array) -> Array:
+    """Some of a table's log2 `values` as weights: log2(2^x + 1) if the table has negatives."""
+    if not (expression < 0).any(axis=None):
+        return values
+    if np.median(np.abs(values.mean(axis=1))) < 0.5 * np.median(values.std(axis=1)) and (
+        0.3 < (values < 0).mean() < 0.7
+    ):
+        raise InputError(
+            "These values are centred on 0, like z-scores or log ratios. They do not say how much "
+            "a gene is expressed, which this analysis needs. Use counts, TPM or log expression."
+        )
+    return np.asarray(np.logaddexp2(values, 0.0))
