@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import ricciscope as rs
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -42,3 +44,15 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def ewing(public_file):
+    public_file("dyno_graph.graphml")
+    public_file("emds_invariant_distributions_hprd.csv")
+    return rs.open_study("ewing")
+
+
+@pytest.fixture(scope="session")
+def simulated():
+    return rs.open_study("simulated")

@@ -1,0 +1,57 @@
+"""Tables as CSV and Excel, with their settings, and with text that stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ricciscope.columns import describe
+
+_FORMULA_START = ("=", "+", "-", "@")
+
+
+def csv_bytes(table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
+    """A CSV file. Lines that start with # come first and hold `about`."""
+    notes = (f"{name}: {value}" for name, value in about.items())
+    # Without separators a note stays in one cell, where # keeps it from being a formula.
+    header = "".join("# " + re.sub(r'[,;"\s]+', " ", note).strip() + "\n" for note in notes)
+    flat = _flat(table).rename(columns=_defuse)
+    for position, kind in enumerate(flat.dtypes):
+        if not pd.api.types.is_numeric_dtype(kind):
+            flat.isetitem(position, flat.iloc[:, position].map(_defuse))
+    body = flat.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    return str(header + body).encode("utf-8-sig")  # the mark lets Excel read κ and –
+
+
+def excel_bytes(table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
+    """A workbook: the table, then a sheet with `about` and each column's meaning."""
+    flat = _flat(table)
+    meanings = {name: meaning for name in flat.columns if (meaning := describe(name).meaning)}
+    notes = pd.DataFrame(
+        [(name, str(value)) for name, value in [*about.items(), *meanings.items()]]
+    )
+    output = io.BytesIO()
+    with pd.ExcelWriter(output, engine="xlsxwriter") as writer:
+        for name, sheet, header in (("Table", flat, True), ("About", notes, False)):
+            # XlsxWriter's own `write` makes formulas and links of text that looks like them.
+            worksheet = writer.book.add_worksheet(name)
+            worksheet.add_write_handler(str, _write_text)
+            sheet.to_excel(writer, sheet_name=name, index=False, header=header)
+            worksheet.set_column(0, sheet.shape[1], 18)
+    return output.getvalue()
+
+
+def _write_text(worksheet: Any, row: int, column: int, text: str, *style: object) -> int:
+    return int(worksheet.write_string(row, column, text, *style)) if text else 0
+
+
+def _flat(table: pd.DataFrame) -> pd.DataFrame:
+    return table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
+
+
+def _defuse(value: object) -> object:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_START)
+    return f"'{value}" if is_formula else value

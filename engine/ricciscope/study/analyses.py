@@ -1,0 +1,40 @@
+"""A study's analyses. Each takes the `Runner` that decides where its chunks come from."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ricciscope.chunks import Runner
+from ricciscope.errors import MissingInputError
+from ricciscope.network.critical import finish_sweep, sweep_to_critical
+from ricciscope.network.dynamic import DynamicCurvature
+from ricciscope.network.modules import GeneModules, plan_gene_modules
+from ricciscope.samples.distances import plan_sample_distances
+from ricciscope.study.model import Study
+from ricciscope.study.running import cached
+
+
+def critical(
+    study: Study, group: str | None = None, *, without: Iterable[str] = (), run: Runner = cached
+) -> DynamicCurvature:
+    """A group's curvature up to its critical scale, perhaps `without` some genes."""
+    return sweep_to_critical(study.arrays(group).without(without), run)
+
+
+def sweep(study: Study, group: str | None = None, *, run: Runner = cached) -> DynamicCurvature:
+    """A group's curvature at all 55 scales."""
+    return finish_sweep(critical(study, group, run=run), run)
+
+
+def modules(study: Study, group: str | None = None, *, run: Runner = cached) -> GeneModules:
+    """The tree of a group's gene modules."""
+    return run(plan_gene_modules(critical(study, group, run=run)))
+
+
+def distances(study: Study, *, run: Runner = cached) -> pd.DataFrame:
+    """W1 between every two samples."""
+    if study.distances is not None:
+        return study.distances
+    if study.expression is None or study.clustering_graph is None:
+        raise MissingInputError(f"This needs samples with expression, and {study.title} has none.")
+    return run(plan_sample_distances(study.expression, study.clustering_graph))

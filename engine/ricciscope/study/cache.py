@@ -1,0 +1,66 @@
+"""Finished chunks on disk, under their content keys."""
+
+import io
+import json
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import diskcache
+import numpy as np
+from diskcache.core import MODE_BINARY, MODE_RAW
+
+from ricciscope.chunks import Array
+from ricciscope.study.folders import cache_folder, private_folder
+
+SIZE_LIMIT = 4 * 2**30
+_BYTES, _JSON = b"b", b"j"
+
+
+class PlainDisk(diskcache.Disk):  # type: ignore[misc]
+    """Stores bytes and JSON under a checksum, and never unpickles (CVE-2025-69872).
+
+    diskcache takes an OSError from `fetch` as a miss, so a foreign or damaged row is recomputed.
+    """
+
+    def get(self, key: Any, raw: bool) -> Any:
+        return super().get(key, raw) if raw else None
+
+    def store(self, value: Any, read: bool, key: Any = None) -> Any:
+        body = _BYTES + value if isinstance(value, bytes) else _JSON + json.dumps(value).encode()
+        return super().store(_checksum(body) + body, False)
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> Any:
+        row = (
+            super().fetch(mode, filename, value, False) if mode in (MODE_RAW, MODE_BINARY) else None
+        )
+        if not isinstance(row, bytes) or row[:4] != _checksum(row[4:]) or len(row) < 5:
+            raise OSError("Not a row that RicciScope wrote")
+        return row[5:] if row[4:5] == _BYTES else json.loads(row[5:])
+
+
+class ResultCache:
+    """The `Store` of finished chunks."""
+
+    def __init__(self) -> None:
+        self.rows = open_cache(cache_folder() / "chunks")
+
+    def get(self, key: str) -> Array | None:
+        row = self.rows.get(key)
+        return None if row is None else np.load(io.BytesIO(row), allow_pickle=False)
+
+    def put(self, key: str, value: Array) -> None:
+        row = io.BytesIO()
+        np.save(row, value, allow_pickle=False)
+        self.rows.set(key, row.getvalue(), retry=True)
+
+
+@cache
+def open_cache(folder: Path) -> diskcache.Cache:
+    """The cache in a folder, opened once for each process."""
+    return diskcache.Cache(str(private_folder(folder)), disk=PlainDisk, size_limit=SIZE_LIMIT)
+
+
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body).to_bytes(4)

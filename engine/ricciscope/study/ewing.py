@@ -1,0 +1,34 @@
+"""The published results of Elkin et al. 2024, as a study."""
+
+import pandas as pd
+
+from ricciscope.io.catalogue import fetch
+from ricciscope.io.networks import read_network
+from ricciscope.study.model import Study
+
+ID = "ewing"
+TITLE = "Ewing sarcoma (Elkin et al. 2024)"
+SOURCE = (
+    "Elkin et al. 2024, doi 10.1038/s41598-023-49930-4, from the authors' GPL-3 repository. "
+    "Topology from HPRD (non-commercial use) and OncoKB."
+)
+NETWORK_FILE = "dyno_graph.graphml"
+DISTANCES_FILE = "emds_invariant_distributions_hprd.csv"
+_PATIENTS = 12
+
+
+def ewing_study() -> Study:
+    """The Ewing sarcoma network and the distances between 70 tumours, downloaded on first use."""
+    network = read_network(fetch(NETWORK_FILE))
+    network.graph["samples"] = _PATIENTS
+    distances = pd.read_csv(fetch(DISTANCES_FILE), index_col=0)
+    subtypes = distances.index.str.rstrip("0123456789")
+    return Study(
+        ID,
+        TITLE,
+        SOURCE,
+        sheet=pd.DataFrame({"subtype": subtypes}, distances.index.rename("sample")),
+        group_column="subtype",
+        networks={"EWS": network},
+        distances=distances,
+    )

@@ -1,0 +1,128 @@
+"""What a user works on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+
+import networkx as nx
+import pandas as pd
+
+from ricciscope.errors import InputError, MissingInputError, name_some
+from ricciscope.network.arrays import NetworkArrays, Pair, as_arrays
+from ricciscope.network.weighting import MIN_SAMPLES, weight_quietly
+
+PAPER_FOCUS = ("EWSR1", "FLI1", "ETV6")
+ALL_SAMPLES = "All samples"
+SIMULATED = "Simulated data, not from patients"
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Expression, a sample sheet and topologies; or ready-made parts in their place.
+
+    Attributes:
+        id: The study's name in links and commands.
+        source: Where the data came from, with its credit.
+        sheet: One row for each sample.
+        group_column: The sheet's column of subtypes or other groups.
+        patient_column: The sheet's column that pairs samples from one patient.
+        expression: log2 values, genes by samples.
+        curvature_graph: The topology that is weighted for each group.
+        clustering_graph: The topology for distances between samples.
+        networks: Ready-made weighted networks by group. `.graph["samples"]` is their n, if known.
+        distances: Ready-made distances between samples.
+        focus: The genes that views open on.
+    """
+
+    id: str
+    title: str
+    source: str
+    sheet: pd.DataFrame = field(default_factory=pd.DataFrame)
+    group_column: str | None = None
+    patient_column: str | None = None
+    expression: pd.DataFrame | None = None
+    curvature_graph: nx.Graph | None = None
+    clustering_graph: nx.Graph | None = None
+    networks: Mapping[str, nx.Graph] = field(default_factory=dict)
+    distances: pd.DataFrame | None = None
+    focus: tuple[str, ...] = PAPER_FOCUS
+    simulated: bool = False
+    _built: dict[str, tuple[nx.Graph, NetworkArrays]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+
+    @cached_property
+    def labels(self) -> pd.Series:
+        """Each sample's group; missing where it has none."""
+        if self.group_column is None:
+            return pd.Series(None, self.sheet.index, dtype=object, name="label")
+        return self.sheet[self.group_column].rename("label")
+
+    @cached_property
+    def groups(self) -> list[str]:
+        """The groups that have a weighted network, or samples enough for one."""
+        if self.expression is None or self.curvature_graph is None:
+            return list(self.networks)
+        sizes = self.labels.value_counts(sort=False)
+        large = list(sizes.index[sizes >= MIN_SAMPLES])
+        return large or ([ALL_SAMPLES] if len(self.sheet) >= MIN_SAMPLES else [])
+
+    def expression_of(self, group: str | None = None) -> pd.DataFrame:
+        """A group's log2 expression; by default, every sample's."""
+        if self.expression is None:
+            raise MissingInputError(f"This needs expression values, and {self.title} has none.")
+        if group is None or group == ALL_SAMPLES:
+            return self.expression
+        return self.expression[self.labels.index[self.labels == self.choose_group(group)]]
+
+    def choose_group(self, group: str | None) -> str:
+        """Check a group's name; by default, the first group."""
+        if not self.groups:
+            raise MissingInputError(
+                f"{self.title} has no gene network: that takes {MIN_SAMPLES} samples or more."
+            )
+        if group is not None and group not in self.groups:
+            raise InputError(
+                f"{self.title} has no network for a group named {group}. "
+                f"It has {name_some(self.groups, most=12)}."
+            )
+        return self.groups[0] if group is None else group
+
+    def network(self, group: str | None = None) -> nx.Graph:
+        """A group's weighted network."""
+        return self._build(self.choose_group(group))[0]
+
+    def arrays(self, group: str | None = None) -> NetworkArrays:
+        """A group's weighted network, ready for the curvature functions."""
+        return self._build(self.choose_group(group))[1]
+
+    def focus_genes(self, group: str | None = None) -> list[str]:
+        """The focus genes in a group's network; if there are none, its best-connected gene."""
+        arrays = self.arrays(group)
+        present = [gene for gene in self.focus if gene in arrays.genes]
+        return present or [arrays.genes[arrays.degrees.argmax()]]
+
+    def watched_pairs(self, group: str | None = None) -> list[Pair]:
+        """The pairs that knockouts are judged on at first: those among the first focus genes."""
+        genes = self.focus_genes(group)[:3]
+        if len(genes) == 1:
+            network = self.network(group)
+            genes.append(
+                max(set(network[genes[0]]) - {genes[0]}, key=lambda g: (network.degree[g], g))
+            )
+        return [(genes[a], genes[b]) for a, b in ((0, 1), (1, 2), (0, 2)) if b < len(genes)]
+
+    def about(self) -> dict[str, object]:
+        """What every export says of its origin."""
+        mark = {"warning": SIMULATED} if self.simulated else {}
+        made_by = f"RicciScope {version('ricciscope')}"
+        return {**mark, "study": self.title, "source": self.source, "made by": made_by}
+
+    def _build(self, group: str) -> tuple[nx.Graph, NetworkArrays]:
+        if group not in self._built:
+            network = self.networks.get(group) or weight_quietly(
+                self.expression_of(group), self.curvature_graph
+            )
+            self._built[group] = network, as_arrays(network)
+        return self._built[group]

@@ -1,0 +1,88 @@
+"""Runs jobs through the cache, so that every process that wants a result shares the work."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from filelock import FileLock, Timeout
+
+from ricciscope.chunks import Job, Result, run
+from ricciscope.errors import RicciScopeError
+from ricciscope.study.cache import ResultCache
+from ricciscope.study.folders import cache_folder, private_folder
+
+Report: TypeAlias = Callable[[Job[Any], int, int], None]
+"""Called with a job, the number of its chunks that are done, and the number in all."""
+
+_WAIT_SECONDS = 0.2
+
+
+class NotReadyError(RicciScopeError):
+    """The result is not in the cache yet."""
+
+    def __init__(self, job: Job[Any], done: int) -> None:
+        super().__init__(f"{job.title}: not computed yet.")
+        self.job, self.done = job, done
+
+
+class StoppedError(RicciScopeError):
+    """Someone asked the job to stop. Its finished chunks are kept."""
+
+
+@dataclass(frozen=True)
+class Cached:
+    """The `Runner` that computes only the chunks that the cache lacks.
+
+    One process at a time works on a job. Another waits, reports the first one's progress, and
+    takes over if that one goes away.
+    """
+
+    workers: int | None = None
+    report: Report | None = None
+
+    def __call__(self, job: Job[Result], /) -> Result:
+        try:
+            return from_cache(job)
+        except NotReadyError as missing:
+            return self._compute(job, missing.done)
+
+    def _compute(self, job: Job[Result], done: int) -> Result:
+        results, started = ResultCache(), time.time()
+
+        def report(done: int, total: int) -> None:
+            if results.rows.get(f"{job.key}/stop", 0) > started:
+                raise StoppedError(f"{job.title}: stopped. It will resume where it left off.")
+            if self.report:
+                self.report(job, done, total)
+
+        def publish(done: int, total: int) -> None:
+            results.rows.set(f"{job.key}/done", done, retry=True)
+            report(done, total)
+
+        # Jobs share 4,096 lock files, so that the folder does not grow with every result.
+        lock = FileLock(private_folder(cache_folder() / "locks") / job.key[:3])
+        while True:
+            try:
+                with lock.acquire(timeout=_WAIT_SECONDS):
+                    report(done, len(job.chunks))
+                    return run(job, workers=self.workers, progress=publish, store=results)
+            except Timeout:
+                done = results.rows.get(f"{job.key}/done", done)
+                report(done, len(job.chunks))
+
+
+cached = Cached()
+
+
+def from_cache(job: Job[Result], /) -> Result:
+    """The `Runner` that never computes: it raises `NotReadyError` instead."""
+    found = [part for part in job.stored(ResultCache()) if part is not None]
+    if len(found) < len(job.chunks):
+        raise NotReadyError(job, len(found))
+    return job.assemble(found)
+
+
+def stop(key: str) -> None:
+    """Stop every process that now works on, or waits for, the job with this key."""
+    ResultCache().rows.set(f"{key}/stop", time.time(), expire=3600, retry=True)
