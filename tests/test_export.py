@@ -3,6 +3,7 @@ import io
 import openpyxl
 import pandas as pd
 
+from ricciscope.columns import COLUMNS, TOPICS
 from ricciscope.io.export import csv_bytes, excel_bytes
 
 NAMES = ["=1+1", "@SUM(A1)", " -2+3", "{=A1}", "https://example.org", "a;=1", "EWSR1–FLI1"]
@@ -26,3 +27,7 @@ def test_excel_holds_text_as_it_is():
     assert [cell.value for cell in book["Table"]["A"]] == ["gene", *NAMES]
     assert book["Table"]["C2"].value == -0.25
     assert dict(book["About"].values)["study"] == ABOUT["study"]
+
+
+def test_no_column_is_defined_twice():
+    assert len(COLUMNS) == sum(len(topic.COLUMNS) for topic in TOPICS)

@@ -1,15 +1,8 @@
-"""The name and meaning of each output column. Tables, tooltips and exports all read them here."""
+"""Columns about genes, edges and curvature."""
 
-from typing import NamedTuple
+from ricciscope.columns.column import Column
 
-
-class Column(NamedTuple):
-    label: str
-    meaning: str
-    format: str = ""  # in the syntax that Python and d3 share; empty for text
-
-
-_GENES = {
+COLUMNS = {
     "gene": Column("Gene", "The gene's symbol."),
     "gene_a": Column("Gene A", "One gene of the pair."),
     "gene_b": Column("Gene B", "The other gene of the pair."),
@@ -18,8 +11,6 @@ _GENES = {
     "hops": Column("Hops", "The fewest edges from a focus gene.", ".0f"),
     "module": Column("Module", "The gene's branch of the module tree.", "d"),
     "height": Column("Joins at", "The height in the module tree at which it joins.", ",.0f"),
-}
-_CURVATURE = {
     "critical": Column(
         "Critical κ",
         "Curvature at the critical scale. Above 0, the two genes' surroundings are closer than the "
@@ -41,24 +32,3 @@ _CURVATURE = {
     "r": Column("r", "The two genes' correlation in this group.", "+.3f"),
     "rank": Column("Rank", "Edges left when the filter is about to remove this one.", ",d"),
 }
-_PERTURBATION = {
-    "before": Column("Before", "One-step curvature in the untouched network.", "+.3f"),
-    "after": Column("After", "One-step curvature after the knockouts and dampening.", "+.3f"),
-    "delta": Column("Δ", "Curvature after, minus curvature before.", "+.3f"),
-    "outcome": Column("Outcome", "What happens to the pair. An effect counts above 0.00001."),
-}
-_SAMPLES = {
-    "sample": Column("Sample", "The sample's name."),
-    "label": Column("Label", "The sample's group in the sample sheet."),
-    "cluster": Column("Cluster", "The sample's cluster, found without the labels.", "d"),
-    "matched": Column("Clusters with", "The label paired with the sample's cluster."),
-    "note": Column("Note", "Whether the sample is an outlier or disagrees with its label."),
-    "distance": Column("W1", "Wasserstein distance: mean hops that expression must move.", ".4f"),
-}
-
-COLUMNS = _GENES | _CURVATURE | _PERTURBATION | _SAMPLES
-
-
-def describe(name: str) -> Column:
-    """A column's definition. One that came from the user's own file keeps its name."""
-    return COLUMNS.get(name, Column(name, ""))

@@ -1,0 +1,12 @@
+"""The name and meaning of each output column. Tables, tooltips and exports all read them here."""
+
+from ricciscope.columns import network, perturb, samples, stats, targets
+from ricciscope.columns.column import Column
+
+TOPICS = (network, perturb, samples, stats, targets)
+COLUMNS = {name: column for topic in TOPICS for name, column in topic.COLUMNS.items()}
+
+
+def describe(name: str) -> Column:
+    """A column's definition. One that came from the user's own file keeps its name."""
+    return COLUMNS.get(name, Column(name, ""))
