@@ -35,22 +35,44 @@ def sample_distances(
 
 def plan_sample_distances(expression: pd.DataFrame, graph: Network) -> Job[pd.DataFrame]:
     """The job behind `sample_distances`."""
-    topology, distributions = stationary_distributions(expression, graph)
-    masses = np.ascontiguousarray(distributions.to_numpy().T)
-    first, second = np.triu_indices(len(masses), 1)
+    return plan_distances_between(*stationary_distributions(expression, graph))
+
+
+def plan_distances_between(
+    topology: NetworkArrays, first: pd.DataFrame, second: pd.DataFrame | None = None
+) -> Job[pd.DataFrame]:
+    """W1 under the hop metric: `first`'s samples by `second`'s, or else by each other.
+
+    Each table is genes by samples, and holds distributions on the genes of a connected `topology`.
+    """
+    tables = [first] if second is None else [first, second]
+    masses = np.ascontiguousarray(np.concatenate([_masses(topology, table) for table in tables]))
+    count = first.shape[1]
+    if second is None:
+        rows, columns = np.triu_indices(count, 1)
+    else:
+        rows, columns = np.indices((count, second.shape[1])).reshape(2, -1) + np.c_[[0, count]]
 
     def prepare(_: int) -> Callable[[slice], Array]:
         flows = flow_graph(len(topology.genes), topology.edges, topology.lengths("hop"))
         return lambda chunk: transport_costs(
-            flows, (masses[first[chunk]] - masses[second[chunk]])[:, None]
+            flows, (masses[rows[chunk]] - masses[columns[chunk]])[:, None]
         ).ravel()
 
     def assemble(parts: list[Array]) -> pd.DataFrame:
-        samples = distributions.columns
-        return pd.DataFrame(squareform(np.concatenate([[], *parts])), samples, samples)
+        costs = np.concatenate([[], *parts])
+        values = squareform(costs) if second is None else costs.reshape(count, second.shape[1])
+        return pd.DataFrame(values, first.columns, tables[-1].columns)
 
-    key = content_key("sample distances 1", topology.edges, masses)
-    return Job("Distances between samples", key, slices(len(first), 32), prepare, assemble)
+    key = content_key("sample distances 2", topology.edges, masses, count, second is None)
+    return Job("Distances between samples", key, slices(len(rows), 32), prepare, assemble)
+
+
+def _masses(topology: NetworkArrays, distributions: pd.DataFrame) -> Array:
+    masses = distributions.reindex(topology.genes).to_numpy(np.float64).T
+    if not ((masses >= 0).all() and (np.abs(masses.sum(axis=1) - 1) < 1e-10).all()):
+        raise InputError("Each sample needs a mass on every gene of the network, summing to 1.")
+    return np.asarray(masses)
 
 
 def stationary_distributions(
