@@ -15,6 +15,17 @@ from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.tables import read_table
 
 ID_TABLE = "gene-info-Oct-07-2025.txt"
+SYMBOL_COLUMNS = (
+    "Hugo Symbol",
+    "HGNC symbol",
+    "Gene Symbol",
+    "Gene Symbols",
+    "symbol",
+    "external gene name",
+    "feature name",
+    "gene name",
+)
+"""Usual names of a column of symbols, the surest first."""
 
 _ENSEMBL = re.compile(r"(ENS[A-Z]*[GTP]\d{11})(\.\d+)?(_PAR_Y)?")
 _ENTREZ = re.compile(r"(\d+)(\.0)?")
@@ -23,6 +34,7 @@ _MONTH = "(JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|SEPT|OCT|NOV|DEC)"
 _DATE = re.compile(
     rf"\d\d?[-. /]+{_MONTH}([-. /]\d+)?|{_MONTH}[- ]\d\d|\d+[-./]\d+[-./]\d+([ T][\d:]+)?|[34]\d{{4}}"
 )
+_FOREIGN = 2 / 3  # a larger share of unknown names suggests another species
 # G1, P40 or U2 has been the nickname of too many things.
 _TOO_SHORT = re.compile(r"[A-Z]\d*")
 
@@ -33,6 +45,7 @@ _STATUSES = {
     "ambiguous": ("Ambiguous names", "Used for several genes, so kept as written", False),
     "unknown": ("Unknown names", "Not human symbols, kept as written", False),
     "unmapped": ("Without a symbol", "Dropped", False),
+    "several": ("Probes of several genes", "Dropped", False),
     "date": ("Dates", "Symbols that Excel turned into dates, dropped; retype them as text", True),
 }
 
@@ -70,6 +83,11 @@ def is_gene_id(name: str) -> bool:
     return bool(_ENSEMBL.fullmatch(name) or _ENTREZ.fullmatch(name))
 
 
+def is_date(name: str) -> bool:
+    """Whether a name is what Excel makes of MARCH1 or SEPT9."""
+    return bool(_DATE.fullmatch(name.upper()))
+
+
 def map_genes(names: Iterable[str], *, update: bool = True) -> pd.DataFrame:
     """By distinct name: its `symbol` (empty if it has none) and a `status` that says why.
 
@@ -81,6 +99,12 @@ def map_genes(names: Iterable[str], *, update: bool = True) -> pd.DataFrame:
     mostly_ids = 2 * sum(map(is_gene_id, texts.values())) > len(texts)
     lookup = _lookup(download=mostly_ids) if update or mostly_ids else None
     rows = [_resolve(text, lookup, numbered=numbered) for text in texts.values()]
+    if sum(status == "unknown" for _, status in rows) > max(20, _FOREIGN * len(rows)):
+        # Yeast's SSA1 is not an old name of human TRIM21.
+        rows = [
+            (text, "unknown") if row[1] == "outdated" else row
+            for text, row in zip(texts.values(), rows, strict=True)
+        ]
     index = pd.Index(list(texts), name="name", dtype=object)
     return pd.DataFrame(rows, index, ["symbol", "status"], dtype=object)
 
@@ -90,7 +114,7 @@ def _resolve(text: str, lookup: _Lookup | None, *, numbered: bool) -> tuple[str,
         text = both[1] or both[2]
     if text.lower() in MISSING:
         return "", "unmapped"
-    if _DATE.fullmatch(text) and not (numbered and text.isdecimal()):
+    if is_date(text) and not (numbered and text.isdecimal()):
         return "", "date"
     if found := _ENSEMBL.fullmatch(text) or _ENTREZ.fullmatch(text):
         genes = lookup.ids.get(found[1], set()) if lookup else set()
@@ -139,7 +163,7 @@ def mapping_receipt(mapping: pd.DataFrame) -> Receipt:
         receipt += listing(label, text, items, warning=warning)
     if not catalogue.is_present(ID_TABLE):
         receipt += note("Gene names", f"Not checked for outdated symbols: {ID_TABLE} is absent.")
-    elif (mapping["status"] == "symbol").mean() < (mapping["status"] == "unknown").mean() / 2:
+    elif (mapping["status"] == "unknown").mean() > _FOREIGN:
         text = "Few are human genes, so few will be in a human network. Is it another species?"
         receipt += note("Gene names", text, warning=True)
     return receipt

@@ -1,0 +1,195 @@
+"""From a table to a matrix of genes by samples, under the file's own names."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io import limits
+from ricciscope.io.genes import SYMBOL_COLUMNS, is_date, is_gene_id, share_of_known
+from ricciscope.io.layout import key
+from ricciscope.io.numerals import MISSING, is_number
+from ricciscope.io.orientation import GENE_COLUMN, SAMPLE_COLUMN, Orientation, orient
+from ricciscope.io.receipts import Receipt, listing
+from ricciscope.io.sample_names import names_from_paths
+from ricciscope.io.tables import Table
+
+# Columns that may hold numbers, yet are no measurements.
+_ANNOTATION = re.compile(
+    r"(entrez|ncbi|hgnc|ensembl).*|(gene|transcript|tx|exon|effective)?(start|end|length|width)"
+    r"(position|bp)?|chr|chrom|chromosome(name)?|seqnames|strand|gc(content)?|id|index|row|rank"
+    r"|unnamed\d+|(row|base)?(mean|sum|total)s?|average|median|sd|variance|aveexpr|gweight"
+    r"|log2?(fc|foldchange)|lfcse|stat|padj|fdr|.*[pq]val(ue)?\d*|age|batch|purity|notes?|comments?"
+)
+_MEASURES = frozenset(["tpm", "fpkm", "rpkm", "numreads", "expectedcount", "estcounts", "count"])
+_SUMMARY_ROW = re.compile(r"N_[a-z]\w+|__\w+|(?i:(grand )?totals?|sum|mean|average):?")
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Values as read, genes by samples, with what the file says about them."""
+
+    source: str
+    values: pd.DataFrame
+    receipt: Receipt = field(default_factory=list)
+    annotations: pd.DataFrame = field(default_factory=pd.DataFrame)  # text, by sample
+    counted_by: str | None = None  # the tool, where the format shows that these are counts
+    platform: str | None = None  # GEO's name for the array
+
+
+def matrix_from_table(
+    table: Table, *, genes_in: Orientation | None, known: Collection[str]
+) -> Matrix:
+    """Tell names, annotations and measurements apart. `known` are gene names to expect."""
+    _check_shape(table)
+    labels = _label_columns(table)
+    measured = sorted(set(range(len(table.columns))) - set(labels))
+    if not measured:
+        raise InputError(
+            f"{table.source} has no column of measurements, only {name_some(table.columns)}. "
+            "It needs a column of numbers for each sample."
+        )
+    naming = [n for n in labels if not _counts_rows(table, n)] or labels
+    genes = _gene_names(table, naming, known)
+    columns = [table.columns[n] for n in measured]
+    corner = table.columns[naming[0]]
+    side, receipt = orient(
+        list(genes), columns, corner=corner, known=known, chosen=genes_in, source=table.source
+    )
+    _check_names(table, measured, side)
+    if side == "columns":
+        return _from_sample_rows(table, naming, measured, table.receipt + receipt)
+    if _counts_rows(table, naming[0]) and not known:
+        raise InputError(f"{table.source} numbers its rows. Add a first column of gene names.")
+
+    limits.check_matrix(table.source, len(genes), len(measured))
+    summary = genes.str.fullmatch(_SUMMARY_ROW).to_numpy()
+    values = table.where(~summary).numbers(measured)
+    others = [table.columns[n] for n in labels if table.columns[n] not in ("", genes.name)]
+    receipt += listing("Annotation columns", "Not samples", others)
+    receipt += listing("Summary rows", "Not genes", genes[summary])
+    frame = pd.DataFrame(values, list(genes[~summary]), names_from_paths(columns), copy=False)
+    counted = table.find("Geneid") is not None and table.find("Strand") is not None
+    tool = "featureCounts" if counted else None
+    return Matrix(table.source, frame, table.receipt + receipt, counted_by=tool)
+
+
+def prefer_symbols(symbols: pd.Series, ids: pd.Series) -> pd.Series:
+    """Symbols, which need no id table; the id only where the symbol is lost."""
+    lost = symbols.str.lower().isin(MISSING) | symbols.map(is_date)
+    return symbols.mask(lost & ids.map(is_gene_id), ids)
+
+
+def _from_sample_rows(
+    table: Table, labels: Sequence[int], measured: Sequence[int], receipt: Receipt
+) -> Matrix:
+    # Among genes, GC is the vitamin D binding protein and not GC content.
+    measured = sorted([*measured, *(n for n in labels if table.columns[n] == "GC")])
+    labels = [n for n in labels if table.columns[n] != "GC"]
+    limits.check_matrix(table.source, len(measured), len(table.rows))
+    ids = next((n for n in labels if SAMPLE_COLUMN.fullmatch(key(table.columns[n]))), labels[0])
+    table = table.where(~table.text(ids).str.fullmatch(_SUMMARY_ROW))
+    samples = names_from_paths(list(table.text(ids)))
+    values = pd.DataFrame(table.numbers(measured).T, [table.columns[n] for n in measured], samples)
+    others = {table.columns[n]: list(table.text(n)) for n in labels if n != ids}
+    receipt += listing("Annotation columns", "Not genes", others)
+    return Matrix(table.source, values, receipt, pd.DataFrame(others, samples))
+
+
+def _check_shape(table: Table) -> None:
+    keys = [key(name) for name in table.columns]
+    if not len(table.rows):
+        raise InputError(f"{table.source} has no rows under its header. Check the file.")
+    if table.short_rows:
+        raise InputError(
+            f"{table.source}, row {table.short_rows[0]} has fewer cells than the header. "
+            "If the file is cut short, copy it again; write NA for a missing value."
+        )
+    if len(_MEASURES.intersection(keys)) > 1:
+        raise InputError(
+            f"{table.source} holds several measures of one sample. Merge the samples' files into "
+            "one table of genes by samples first, as tximport does."
+        )
+    if any(map(GENE_COLUMN.fullmatch, keys)):
+        for column in (n for n, name in enumerate(keys) if SAMPLE_COLUMN.fullmatch(name)):
+            if not all(map(is_number, table.glance(column))):
+                raise InputError(
+                    f"{table.source} has a row for each gene and sample. "
+                    "Pivot it, so that each sample has a column."
+                )
+
+
+def _check_names(table: Table, measured: Sequence[int], side: Orientation) -> None:
+    names = [table.columns[n] for n in measured]
+    numbers = all(map(is_number, names))
+    named_corner = GENE_COLUMN.fullmatch(key(table.columns[0])) or not table.columns[0]
+    fractional = not all(map(str.isdecimal, names))
+    if side == "rows" and numbers and not named_corner:
+        if (
+            fractional
+            or len(set(names)) < len(names)
+            or key(table.columns[0]) not in ("id", "name")
+        ):
+            raise InputError(
+                f"{table.source} has no header: its first row holds {name_some(names, most=3)}. "
+                "Add a row that names the samples, and call the first column “gene”."
+            )
+    if side == "rows" and "" in names:
+        raise InputError(
+            f"{table.source}: the header has no name for the values after "
+            f"“{table.columns[measured[names.index('')] - 1]}”. Name the sample or remove it."
+        )
+
+
+def _label_columns(table: Table) -> list[int]:
+    """The columns of names and annotations."""
+    labels: list[int] = []
+    for column, name in enumerate(table.columns):
+        named = _ANNOTATION.fullmatch(key(name)) or GENE_COLUMN.fullmatch(key(name))
+        if named or _holds_words(table, column, leading=len(labels) == column):
+            labels.append(column)
+    # The first column names the rows, even by number, unless they are named further right.
+    if not labels or not table.columns[0] or _counts_rows(table, 0):
+        return sorted({0, *labels})
+    return labels
+
+
+def _holds_words(table: Table, column: int, *, leading: bool) -> bool:
+    if not leading and all(map(is_number, table.glance(column, 3))):
+        return False
+    cells = [cell for cell in table.glance(column) if cell.lower() not in MISSING]
+    # Among the samples, "12 reads" and "#DIV/0!" are faulty numbers and must be refused as such.
+    kinds = Counter(is_number(c) or not (leading or c[0].isalpha()) for c in cells)
+    return kinds[False] > kinds[True]
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    start = table.cells[column][:20].to_pylist()
+    return any(start == [str(n + first) for n in range(len(start))] for first in (0, 1))
+
+
+def _gene_names(table: Table, labels: Sequence[int], known: Collection[str]) -> pd.Series:
+    def share(column: int) -> float:
+        names = table.glance(column)
+        return sum(name in known for name in names) / len(names)
+
+    named = [n for n in labels if GENE_COLUMN.fullmatch(key(table.columns[n]))]
+    symbols = table.find(*SYMBOL_COLUMNS)
+    if symbols is None or sum(" " in name for name in table.glance(symbols, 20)) > 10:
+        # GTEx keeps its symbols under "Description".
+        symbols = next((n for n in labels[:3] if _holds_symbols(table, n)), None)
+    ids = next((n for n in [*named, *labels] if n != symbols), labels[0])
+    best = max(labels, key=share)
+    if share(best) > (0 if symbols is None else max(0.5, share(symbols))):
+        return table.text(best)
+    if symbols is None or (symbols not in named and _holds_symbols(table, ids)):
+        return table.text(ids)
+    return prefer_symbols(table.text(symbols), table.text(ids))
+
+
+def _holds_symbols(table: Table, column: int) -> bool:
+    names = table.glance(column)
+    return share_of_known(["" if is_gene_id(name) else name for name in names]) > 0.5

@@ -1,0 +1,60 @@
+"""Which scale a matrix of expression values is on."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.errors import InputError
+
+Scale: TypeAlias = Literal["counts", "linear", "log", "centred"]
+
+LARGEST_LOG = 40
+_LOOKED_AT = 2_000_000
+
+
+def infer_scale(values: pd.DataFrame, *, array: bool = False) -> tuple[Scale, str]:
+    """The scale, and the reason in words. An `array`'s whole numbers are intensities.
+
+    >>> infer_scale(pd.DataFrame([[0, 12], [340, 7]]))
+    ('counts', 'the values are whole numbers, none negative')
+    """
+    cells = values.to_numpy(dtype=float)[:: values.size // _LOOKED_AT + 1].ravel()
+    cells = cells[~np.isnan(cells)]
+    nonzero = cells[cells != 0]
+    if not nonzero.size:
+        return "counts", "the values are all 0"
+    low, (first, median, third), high = cells.min(), np.percentile(cells, [25, 50, 75]), cells.max()
+    negative = np.mean(nonzero < 0)
+    span = f"the values run from {round(low, 2):,g} to {round(high, 2):,g}"
+    if negative > 0.25 and abs(median) < 0.75 and third - first < 3:
+        return "centred", f"{negative:.0%} of the values are negative, and they gather around 0"
+    whole = np.mean(np.abs(nonzero - np.rint(nonzero)) < 0.005)
+    # Arrays were often rounded, and raised to a floor of 10 or more.
+    floored = low >= 10 and np.sum(cells == low) > max(3, 0.05 * cells.size)
+    if low >= 0 and not array and not floored:
+        if whole == 1:
+            return "counts", "the values are whole numbers, none negative"
+        if whole > 0.3 and high > LARGEST_LOG and not _sums_to_a_million(values):
+            return "counts", f"{whole:.0%} of the values are whole numbers, as in estimated counts"
+    if np.mean(nonzero > LARGEST_LOG) > 0.001:
+        return "linear", f"{span}, too far for logarithms, and are not counts"
+    return "log", span
+
+
+def check_scale(values: pd.DataFrame, scale: Scale, source: str) -> None:
+    """Name the first value that cannot be on the scale."""
+    cells = values.to_numpy()
+    wrong = np.isinf(cells)
+    if scale in ("counts", "log"):
+        wrong |= cells < 0 if scale == "counts" else cells > LARGEST_LOG
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
+        raise InputError(
+            f"{source}: {values.index[row]} is {cells[row, column]:g} in {values.columns[column]}, "
+            f"which is impossible on the scale “{scale}”. Correct it, or state another scale."
+        )
+
+
+def _sums_to_a_million(values: pd.DataFrame) -> bool:
+    return bool(np.allclose(values.iloc[:, :20].sum(), 1e6, rtol=0.01))

@@ -1,0 +1,146 @@
+"""Sample sheets, lined up with an expression's samples."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io.files import FilePath, read_text, suffix_of
+from ricciscope.io.layout import key
+from ricciscope.io.orientation import SAMPLE_COLUMN
+from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.sample_names import match_samples
+from ricciscope.io.tables import Table, read_table
+
+# A lone "-" is a label, as in ER status, and so is "none".
+_NO_LABEL = re.compile(r"|na|#?n/a|<na>|nan|null|#[a-z/0]+[!?]|\[not \w+\]|\[unknown\]", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class SampleSheet:
+    values: pd.DataFrame
+    """Text, one row for each of the expression's samples, in its order; empty where unknown."""
+    receipt: Receipt
+
+
+def read_sample_sheet(
+    path: FilePath,
+    samples: Iterable[str],
+    *,
+    id_column: str | None = None,
+    sheet: str | None = None,
+) -> SampleSheet:
+    """Read any table or a CLS file. The ids are in the column that names most of the `samples`."""
+    samples = list(samples)
+    if suffix_of(path) == ".cls":
+        receipt = note("File", f"{Path(path).name}: classes, in the order of the samples.")
+        return SampleSheet(read_classes(path, samples).to_frame(), receipt)
+    table = read_table(path, sheet=sheet)
+    column = table.require(id_column) if id_column else _find_ids(table, samples)
+    if table.columns[column] in samples:
+        table = table.without_header()
+    ids = table.text(column)
+    matches = match_samples(samples, ids)
+    if not matches:
+        raise InputError(
+            f"No column of {table.source} names the samples ({name_some(samples, most=3)}). "
+            "Give it a row for each sample, with the names that the expression uses."
+        )
+    frame, merged = tidy_labels(_fields(table, column))
+    rows = _one_row_each(frame, ids[ids.isin(matches.values())], table.source)
+    values = rows.reindex([matches.get(sample) for sample in samples]).set_axis(samples).fillna("")
+
+    respelled = [f"{name} → {sample}" for sample, name in matches.items() if name != sample]
+    unlisted = [sample for sample in samples if sample not in matches]
+    unmeasured = ids[(ids != "") & ~ids.isin(matches.values())]
+    text = (
+        f"Column {table.columns[column] or column + 1} names {len(matches):,} of {len(samples):,}."
+    )
+    receipt = table.receipt + note("Samples", text)
+    receipt += listing("Sample names", "Matched despite their spelling", respelled)
+    receipt += listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
+    receipt += listing("Not in the expression", "Left out", unmeasured, warning=True)
+    return SampleSheet(values, receipt + merged)
+
+
+def tidy_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
+    """Empty the words for "missing"; labels that differ in case or spaces take the commonest form.
+
+    >>> list(tidy_labels(pd.DataFrame({"group": ["EWS", "ews", "EWS", "NA"]}))[0]["group"])
+    ['EWS', 'EWS', 'EWS', '']
+    """
+    tidy, changes = frame.copy(), []
+    for column, labels in frame.items():
+        commonest: dict[str, str] = {}
+        spellings = {}
+        for label in (
+            labels.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+        ):
+            folded = "".join(label.casefold().split())
+            known = not _NO_LABEL.fullmatch(label)
+            spellings[label] = commonest.setdefault(folded, label) if known else ""
+        changes += [f"{old} → {new}" for old, new in spellings.items() if new not in ("", old)]
+        tidy[column] = labels.map(spellings)
+    return tidy, listing("Labels", "Merged, as they differ only in case or spaces", changes)
+
+
+def read_classes(path: FilePath, samples: Sequence[str]) -> pd.Series:
+    """The classes of a CLS file, which lists them in the order of the samples."""
+    source = Path(path).name
+    lines = [line for line in read_text(path).splitlines() if line.strip()]
+    if len(lines) < 3 or not lines[1].lstrip().startswith("#"):
+        raise InputError(
+            f"{source} is not CLS: it needs the sizes, “#” and the classes, and labels."
+        )
+    names, labels = lines[1].strip().lstrip("#").split(), " ".join(lines[2:]).split()
+    if len(labels) != len(samples):
+        raise InputError(
+            f"{source} has {len(labels):,} labels for {len(samples):,} samples. "
+            "Give the CLS file that belongs to this expression file."
+        )
+    seen = list(dict.fromkeys(labels))
+    if set(seen) <= set(names):
+        seen = names
+    elif set(seen) <= set(numbers := [str(n) for n in range(len(names))]):
+        seen = numbers
+    if len(seen) != len(names):
+        raise InputError(
+            f"{source} names the classes {name_some(names)} but uses {name_some(seen)}. "
+            "Make its second and third rows agree."
+        )
+    return pd.Series(labels, samples, name="class").map(dict(zip(seen, names, strict=True)))
+
+
+def _find_ids(table: Table, samples: Sequence[str]) -> int:
+    def merit(column: int) -> tuple[int, bool]:
+        name = table.columns[column]
+        matches = match_samples(samples, [name, *table.text(column)])
+        return len(matches), bool(SAMPLE_COLUMN.fullmatch(key(name)))
+
+    if len(set(samples).intersection(table.columns)) > 1:
+        raise InputError(f"{table.source} has a column for each sample. Transpose it.")
+    return max(range(len(table.columns)), key=merit)
+
+
+def _fields(table: Table, ids: int) -> pd.DataFrame:
+    """All columns but the ids, each under a name of its own."""
+    fields: dict[str, pd.Series] = {}
+    for column, name in enumerate(table.columns):
+        if column != ids:
+            own = name if name and name not in fields else f"{name or 'column'} {column + 1}"
+            fields[own] = table.text(column)
+    return pd.DataFrame(fields, table.rows)
+
+
+def _one_row_each(frame: pd.DataFrame, ids: pd.Series, source: str) -> pd.DataFrame:
+    for name, rows in ids[ids.duplicated(keep=False)].groupby(ids).groups.items():
+        if len(differing := frame.columns[frame.loc[rows].nunique() > 1]):
+            raise InputError(
+                f"{source}, rows {name_some(rows)} all describe {name}, and differ in "
+                f"{name_some(differing)}. Keep one row for each sample."
+            )
+    first = ids.drop_duplicates()
+    return frame.loc[first.index].set_axis(list(first))
