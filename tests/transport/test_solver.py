@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 import reference
 from ricciscope.errors import ConvergenceError
 from ricciscope.network.arrays import as_arrays
+from ricciscope.transport.hops import hop_costs, proved_cost
+from ricciscope.transport.kernel import converged
 from ricciscope.transport.on_graph import flow_graph, transport_costs
 from ricciscope.transport.paths import distance_rows, edge_distances
-from ricciscope.transport.simplex import converged
 
 seeds = st.integers(0, 10**6)
 
@@ -71,3 +72,56 @@ def test_distances_agree_with_networkx_across_pieces(kind, seed):
     between, diameter = edge_distances(arrays.adjacency, arrays.edges, arrays.lengths())
     np.testing.assert_allclose(between, expected[*arrays.edges.T], rtol=1e-12)
     assert diameter == pytest.approx(expected[np.isfinite(expected)].max())
+
+
+def assert_hop_costs_agree_with_pot(graph, count, seed):
+    rng = np.random.default_rng(seed)
+    mu, nu = random_measures(rng, count, len(graph)), random_measures(rng, count, len(graph))
+    mu[-1] = nu[-1]
+    costs = nx.floyd_warshall_numpy(graph)
+    expected = [reference.wasserstein(a, b, costs) for a, b in zip(mu, nu, strict=True)]
+    found = hop_costs(as_arrays(graph).adjacency, mu - nu)
+    np.testing.assert_allclose(found, expected, rtol=1e-10, atol=1e-10)
+
+
+@given(seed=seeds)
+def test_hop_costs_agree_with_pot(seed):
+    assert_hop_costs_agree_with_pot(reference.random_network(seed), 5, seed)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.path_graph(300),
+        nx.cycle_graph(301),
+        nx.grid_2d_graph(15, 15),
+        nx.star_graph(200),
+        nx.barbell_graph(40, 60),
+        nx.barabasi_albert_graph(300, 3, seed=0),
+    ],
+    ids=["path", "cycle", "grid", "star", "barbell", "hubs"],
+)
+def test_hop_costs_hold_where_the_guess_is_poor(graph):
+    assert_hop_costs_agree_with_pot(graph, 35, 0)
+
+
+@pytest.mark.parametrize(
+    ("level", "direct", "detour", "expected"),
+    [
+        ([1, 0, 0], 1.0, 0.0, 1.0),
+        ([1, 0, 0], 0.0, 1.0, np.inf),
+        ([2, 0, 1], 0.0, 1.0, np.inf),
+        ([1, 0, 0], 0.5, 0.25, np.inf),
+    ],
+    ids=["optimal", "dearer", "too steep", "mass left"],
+)
+def test_only_an_optimal_flow_is_proved(level, direct, detour, expected):
+    tail, head = np.array([[0, 0, 2, 1, 2, 1], [1, 2, 1, 0, 0, 2]])
+    flow = np.array([direct, detour, detour, -direct, -detour, -detour])
+    assert proved_cost(tail, head, np.array([1.0, -1, 0]), np.array(level), flow) == expected
+
+
+def test_hop_costs_refuse_mass_that_cannot_arrive():
+    pieces = as_arrays(nx.Graph([(0, 1), (2, 3)])).adjacency
+    with pytest.raises(ConvergenceError):
+        hop_costs(pieces, np.array([[1.0, 0, 0, -1]]))

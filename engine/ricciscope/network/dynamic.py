@@ -149,10 +149,7 @@ def sweep_function(
     distance, diameter = edge_distances(arrays.adjacency, arrays.edges, lengths, workers=workers)
     closeness = diameter - distance
     closeness[closeness < 1e-12 * diameter] = 0.0  # rounding must not steer the walk
-    # Sorted by edge, the two arcs of each edge lie side by side.
-    arcs = np.argsort(arrays.adjacency.edge, kind="stable").reshape(-1, 2)
-    inflow = np.empty(arcs.size)
-    inflow[arcs] = arrays.shares(closeness)[arcs[:, ::-1]]
+    inflow = arrays.shares(closeness)[arrays.adjacency.twin]
     # No mass travels over an edge that is longer than a way around it.
     direct = lengths <= distance * (1 + 1e-12)
     graph = flow_graph(len(arrays.genes), arrays.edges[direct], lengths[direct])

@@ -1,7 +1,5 @@
 """Wasserstein distances between samples."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
@@ -10,7 +8,7 @@ from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import Network, NetworkArrays
 from ricciscope.network.topology import expression_on, measured_topology
-from ricciscope.transport.on_graph import flow_graph, transport_costs
+from ricciscope.transport.hops import LANES, hop_costs
 
 
 def sample_distances(
@@ -46,18 +44,15 @@ def plan_distances_between(
     Each table is genes by samples, and holds distributions on the genes of a connected `topology`.
     """
     tables = [first] if second is None else [first, second]
-    masses = np.ascontiguousarray(np.concatenate([_masses(topology, table) for table in tables]))
+    masses = np.concatenate([_masses(topology, table) for table in tables])
     count = first.shape[1]
     if second is None:
         rows, columns = np.triu_indices(count, 1)
     else:
         rows, columns = np.indices((count, second.shape[1])).reshape(2, -1) + np.c_[[0, count]]
 
-    def prepare(_: int) -> Callable[[slice], Array]:
-        flows = flow_graph(len(topology.genes), topology.edges, topology.lengths("hop"))
-        return lambda chunk: transport_costs(
-            flows, (masses[rows[chunk]] - masses[columns[chunk]])[:, None]
-        ).ravel()
+    def compute(chunk: slice) -> Array:
+        return hop_costs(topology.adjacency, masses[rows[chunk]] - masses[columns[chunk]])
 
     def assemble(parts: list[Array]) -> pd.DataFrame:
         costs = np.concatenate([[], *parts])
@@ -65,14 +60,16 @@ def plan_distances_between(
         return pd.DataFrame(values, first.columns, tables[-1].columns)
 
     key = content_key("sample distances 2", topology.edges, masses, count, second is None)
-    return Job("Distances between samples", key, slices(len(rows), 32), prepare, assemble)
+    chunks = slices(len(rows), LANES)
+    return Job("Distances between samples", key, chunks, lambda _: compute, assemble)
 
 
 def _masses(topology: NetworkArrays, distributions: pd.DataFrame) -> Array:
-    masses = distributions.reindex(topology.genes).to_numpy(np.float64).T
-    if not ((masses >= 0).all() and (np.abs(masses.sum(axis=1) - 1) < 1e-10).all()):
+    masses = np.ascontiguousarray(distributions.reindex(topology.genes).to_numpy(np.float64).T)
+    totals = masses.sum(axis=1, keepdims=True)
+    if not ((masses >= 0).all() and (np.abs(totals - 1) < 1e-6).all()):
         raise InputError("Each sample needs a mass on every gene of the network, summing to 1.")
-    return np.asarray(masses)
+    return np.asarray(masses / totals)
 
 
 def stationary_distributions(

@@ -1,4 +1,4 @@
-"""How every numba kernel is compiled."""
+"""How every numba kernel is compiled, and how one reports that it failed."""
 
 import hashlib
 from collections.abc import Callable
@@ -6,6 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+
+from ricciscope.chunks import Array
+from ricciscope.errors import ConvergenceError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,3 +34,13 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """For a step of an inner loop, where a call would cost more than the step."""
     return cast("Function", numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def converged(costs: Array) -> Array:
+    """Pass on the kernels' costs, unless one of them could not be proved optimal."""
+    if np.isinf(costs).any():
+        raise ConvergenceError(
+            "The transport solver could not prove a result optimal, so none is given. "
+            "Strengths that span fewer orders of magnitude should help."
+        )
+    return costs

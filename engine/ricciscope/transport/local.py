@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ricciscope.chunks import Array
-from ricciscope.transport.kernel import kernel
-from ricciscope.transport.simplex import WIDTH, converged, empty_arcs, empty_tree, set_arcs, solve
+from ricciscope.transport.kernel import converged, kernel
+from ricciscope.transport.simplex import WIDTH, empty_arcs, empty_tree, set_arcs, solve
 
 
 class Measures(NamedTuple):

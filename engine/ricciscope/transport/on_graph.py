@@ -7,12 +7,11 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ricciscope.chunks import Array
-from ricciscope.transport.kernel import kernel
+from ricciscope.transport.kernel import converged, kernel
 from ricciscope.transport.paths import adjacency
 from ricciscope.transport.simplex import (
     WIDTH,
     Arcs,
-    converged,
     empty_arcs,
     empty_tree,
     set_arcs,

@@ -22,6 +22,14 @@ class Adjacency(NamedTuple):
     def size(self) -> int:
         return len(self.start) - 1
 
+    @property
+    def twin(self) -> Array:
+        """The arc that runs against each arc."""
+        # Sorted by edge, the two arcs of each edge lie side by side.
+        arcs, twin = np.argsort(self.edge).reshape(-1, 2), np.empty_like(self.edge)
+        twin[arcs] = arcs[:, ::-1]
+        return twin
+
 
 def adjacency(size: int, edges: Array) -> Adjacency:
     """Index the rows of `edges` by both their ends."""

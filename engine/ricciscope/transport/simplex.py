@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ricciscope.chunks import Array
-from ricciscope.errors import ConvergenceError
 from ricciscope.transport.kernel import inlined, kernel
 
 WIDTH = 4
@@ -81,16 +80,6 @@ def empty_tree(nodes: int, blocks: int) -> Tree:
         links[0], values[0], links[1], links[2], links[3], links[4], values[1], values[2],
         values[3], np.zeros(blocks + 2, np.uint32), links[5], values[4], links[6],
     )  # fmt: skip
-
-
-def converged(costs: Array) -> Array:
-    """Pass on the kernels' costs, unless one of them could not be proved optimal."""
-    if np.isinf(costs).any():
-        raise ConvergenceError(
-            "The transport solver could not prove a result optimal, so none is given. "
-            "Strengths that span fewer orders of magnitude should help."
-        )
-    return costs
 
 
 @kernel

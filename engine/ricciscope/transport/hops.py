@@ -1,0 +1,174 @@
+"""W1 under the hop metric, between measures that cover a connected graph.
+
+With unit lengths nearly every simplex pivot is a tie, so this takes another road. Potentials are
+whole numbers that differ by at most 1 along an edge, and flow runs only downhill. A first-order
+method guesses both; rounds of breadth-first search then move the mass that the guess left over.
+"""
+
+import numpy as np
+
+from ricciscope.chunks import Array, slices
+from ricciscope.transport.kernel import converged, kernel
+from ricciscope.transport.paths import Adjacency
+
+LANES = 32
+_GUESS_STEPS = 300
+_FLOW_SCALE = 0.5  # the mean supply for each edge, in the units that the guess works in
+_STRIDE = np.float32(1.8)  # over-relaxation; stable below 2
+_THIN = 0.2  # a flow under this share of the mean excess is the last resort as a way back
+_NOISE = 1e-16
+_TOLERANCE = 1e-11
+
+
+def hop_costs(graph: Adjacency, supplies: Array) -> Array:
+    """W1 for each row μ - ν of `supplies`. `LANES` rows cost little more than one.
+
+    >>> from ricciscope.transport.paths import adjacency
+    >>> hop_costs(adjacency(3, np.array([[0, 1], [1, 2]])), np.array([[1.0, -0.5, -0.5]]))
+    array([1.5])
+    """
+    degree = np.diff(graph.start)
+    tail, twin = np.repeat(np.arange(graph.size, dtype=np.uint32), degree), graph.twin
+    forward = np.flatnonzero(tail < graph.head)
+    costs = []
+    for batch in slices(len(supplies), LANES):
+        rows = np.ascontiguousarray(supplies[batch], np.float64)
+        units = np.abs(rows).sum(axis=1).clip(_NOISE) / (_FLOW_SCALE * len(forward))
+        scaled = np.zeros((graph.size, LANES), np.float32)
+        scaled[:, : len(rows)] = rows.T / units
+        heights, flows = _guess(tail[forward], graph.head[forward], degree, scaled)
+        for supply, unit, height, guess in zip(rows, units, heights.T, flows.T, strict=False):
+            # Heights gather at whole numbers plus one offset: a mean on the circle finds it.
+            angle = 2 * np.pi * height
+            offset = np.arctan2(degree @ np.sin(angle), degree @ np.cos(angle)) / (2 * np.pi)
+            level = np.rint(height - offset).astype(np.int32)
+            flow = np.zeros(len(tail))
+            flow[forward] = guess * unit
+            flow -= flow[twin]
+            excess = _make_feasible(tail, graph.head, supply, level, flow)
+            _settle(graph.start, graph.head, twin, excess, level, flow)
+            costs.append(proved_cost(tail, graph.head, supply, level, flow))
+    return converged(np.array(costs))
+
+
+def proved_cost(tail: Array, head: Array, supply: Array, level: Array, flow: Array) -> float:
+    """The cost of `flow` if it moves `supply` and `level` shows that none is cheaper, else ∞."""
+    primal, dual = np.abs(flow).sum() / 2, supply @ (level - level[0])
+    unmoved = np.abs(supply - np.bincount(tail, flow)).sum()
+    gentle = (level.take(tail) - level.take(head)).max() <= 1
+    proved = gentle and unmoved + abs(primal - dual) <= _TOLERANCE * max(1.0, primal)
+    return float(primal) if proved else np.inf
+
+
+@kernel
+def _guess(tail: Array, head: Array, degree: Array, excess: Array) -> tuple[Array, Array]:
+    """Potentials and flows by Chambolle and Pock's method, one problem in each SIMD lane."""
+    flow = np.zeros((len(tail), LANES), np.float32)
+    height = np.zeros((len(degree), LANES), np.float32)
+    ahead = np.zeros((len(degree), LANES), np.float32)
+    one = np.float32(1)
+    for _ in range(_GUESS_STEPS):
+        for node in range(len(degree)):
+            step = one / np.float32(2 * degree[node])
+            for lane in range(LANES):
+                rise = step * excess[node, lane]
+                ahead[node, lane] = height[node, lane] + rise + rise
+                height[node, lane] += _STRIDE * rise
+        for edge in range(len(tail)):
+            u, v = tail[edge], head[edge]
+            for lane in range(LANES):
+                drop = ahead[u, lane] - ahead[v, lane]
+                more = _STRIDE * (drop - max(-one, min(one, flow[edge, lane] + drop)))
+                flow[edge, lane] += more
+                excess[u, lane] -= more
+                excess[v, lane] += more
+    return height, flow
+
+
+@kernel
+def _make_feasible(tail: Array, head: Array, supply: Array, level: Array, flow: Array) -> Array:
+    """Flatten steep edges and drop the flow that is not downhill. Returns the mass left over."""
+    steep = True
+    while steep:
+        steep = False
+        for arc in range(len(head)):
+            if level[tail[arc]] > level[head[arc]] + 1:
+                level[tail[arc]], steep = level[head[arc]] + 1, True
+    excess = supply.copy()
+    for arc in range(len(head)):
+        flow[arc] *= flow[arc] * (level[tail[arc]] - level[head[arc]]) > 0
+        excess[tail[arc]] -= flow[arc]
+    return excess
+
+
+@kernel
+def _settle(
+    start: Array, head: Array, twin: Array, excess: Array, level: Array, flow: Array
+) -> None:
+    """Cancel all excess. Mass moves for free downhill, and back up along a flow.
+
+    Rounds push excess towards the deficits and, with every sign turned, pull deficits towards
+    the excess: one way alone is slow when a hub has to serve many small needs.
+    """
+    size, one = len(excess), np.uint32(1)
+    unseen = np.uint32(size)
+    queue, rank = np.empty(size + 1, np.uint32), np.empty(size, np.uint32)
+    thin = np.empty(len(head) + 1, np.uint32)
+
+    def search(sign: int, end: np.uint64, waiting: int, wide: float) -> tuple[np.uint64, int]:
+        """Rank nodes by how soon they reach a deficit, until all that are `waiting` have a rank."""
+        done = deferred = taken = np.uint64(0)
+        while waiting and (done < end or taken < deferred):
+            first = end
+            if done < end:
+                node = queue[done]
+                done += one
+                above = level[node] + sign
+                for arc in range(start[node], start[node + one]):  # without branches
+                    queue[end] = thin[deferred] = other = head[arc]
+                    fresh, back = rank[other] == unseen, sign * flow[arc]
+                    end += np.uint64(fresh & ((level[other] == above) | (back > wide)))
+                    deferred += np.uint64(fresh & (back > 0) & (back <= wide))
+            else:
+                queue[end] = thin[taken]
+                end += np.uint64(rank[thin[taken]] == unseen)
+                taken += one
+            for place in range(first, end):
+                rank[queue[place]] = place
+                waiting -= sign * excess[queue[place]] > 0
+        return end, waiting
+
+    def push(sign: int, node: int, only_to_deficits: bool) -> None:
+        for arc in range(start[node], start[node + one]):
+            other, moved = head[arc], sign * excess[node]
+            if moved <= 0:
+                break
+            if rank[other] < rank[node]:
+                if level[other] != level[node] - sign:
+                    moved = min(moved, -sign * flow[arc])
+                if only_to_deficits:
+                    moved = min(moved, -sign * excess[other])
+                if moved > 0:
+                    flow[arc] += sign * moved
+                    flow[twin[arc]] = -flow[arc]
+                    excess[node] -= sign * moved
+                    excess[other] += sign * moved
+
+    for turn in range(1000 + 20 * size):
+        sign = 1 - 2 * (turn % 2)
+        deficits, waiting, surplus, lack = np.uint64(0), 0, 0.0, 0.0
+        for node in range(size):
+            own = sign * excess[node]
+            queue[deficits], rank[node] = node, deficits if own < 0 else unseen
+            deficits += np.uint64(own < 0)
+            waiting += own > 0
+            surplus, lack = surplus + max(own, 0.0), lack - min(own, 0.0)
+        if min(surplus, lack) < _NOISE:
+            return
+        end, stranded = search(sign, deficits, waiting, _THIN * surplus / waiting)
+        for place in range(np.int64(end) - 1, np.int64(deficits) - 1, -1):
+            for only_to_deficits in (True, False):
+                push(sign, queue[place], only_to_deficits)
+        if stranded:  # no flow joins the unseen to the rest, so they are free to rise
+            for node in range(size):
+                level[node] += sign * (rank[node] == unseen)
