@@ -214,6 +214,6 @@ def _check_level(values: pd.DataFrame, like: Expression, source: str) -> None:
     for sample, level in values.median().items():
         if (cohort - level).abs().min() > _FARTHEST_LEVEL:
             raise InputError(
-                f"{source}: {sample} is on another scale. Its median log2 value is {level:.1f}, and "
-                f"the cohort's are {cohort.min():.1f} to {cohort.max():.1f}. Give it in their units."
+                f"{source}: {sample} is on another scale. Its median log2 value is {level:.1f}, "
+                f"and the cohort's are {cohort.min():.1f} to {cohort.max():.1f}. Use their units."
             )

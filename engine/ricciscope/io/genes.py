@@ -32,7 +32,8 @@ _ENTREZ = re.compile(r"(\d+)(\.0)?")
 _WITH_ID = re.compile(r"ENSG[\d.]+[|_:](?!PAR_Y)(.+)|(.+?)(?:\|\d+|\|ENSG[\d.]+| \(\d+\))")
 _MONTH = "(JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|SEPT|OCT|NOV|DEC)"
 _DATE = re.compile(
-    rf"\d\d?[-. /]+{_MONTH}([-. /]\d+)?|{_MONTH}[- ]\d\d|\d+[-./]\d+[-./]\d+([ T][\d:]+)?|[34]\d{{4}}"
+    rf"\d\d?[-. /]+{_MONTH}([-. /]\d+)?|{_MONTH}[- ]\d\d"
+    r"|\d+[-./]\d+[-./]\d+([ T][\d:]+)?|[34]\d{4}"  # in figures, or as Excel's count of days
 )
 _FOREIGN = 2 / 3  # a larger share of unknown names suggests another species
 # G1, P40 or U2 has been the nickname of too many things.

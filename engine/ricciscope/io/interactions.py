@@ -24,6 +24,7 @@ _HUMAN = "9606"
 _END = re.compile(
     r"(source|target|from|to)(gene|node|protein|symbol|genesymbol|name|id)?"
     r"|(gene|protein|node|symbol|genesymbol|interactor|participant|preferredname)[ab12]|tf|regulator"
+    r"|bait|prey"
 )
 # Pathway Commons' types that have a small molecule at one end, and BioGRID's indirect ones.
 _LEFT_OUT_TYPES = frozenset(
@@ -69,6 +70,8 @@ def read_interactions(
         ):
             return _sif(table)
         table = read_table(path)
+    if len(table.rows) > 2 and table.columns[1:] == table.glance(0, len(table.columns)):
+        raise InputError(f"{table.source} is an adjacency matrix. Give one edge a row instead.")
     if _has_header(table):
         return _edge_list(table, weighted=weighted)
     table = table.without_header()
@@ -122,9 +125,9 @@ def _has_header(table: Table) -> bool:
         name.lower() not in MISSING and all(map(is_number, cells))
         for name, cells in zip(names, below, strict=True)
     )
-    # Words above a column of capitals are no genes.
-    capitals = sum(map(str.isupper, below[0])) > 0.8 * len(below[0])
-    return over_numbers or (capitals and not any(map(str.isupper, names[:2])))
+    # Words above a column of symbols are no genes.
+    symbols = max(sum(map(str.isupper, below[0])) / len(below[0]), share_of_known(below[0])) > 0.8
+    return over_numbers or (symbols and not any(map(str.isupper, names[:2])))
 
 
 def _has_types_between(table: Table) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import length_hint
 from statistics import median_high
 
 from ricciscope.errors import InputError
@@ -59,12 +60,12 @@ def infer_layout(data: bytes, source: str, *, header: bool, separator: str | Non
     lines = _head(data, source)
     separator = separator or _infer_separator([x for x in lines if not _REMARK.match(x)])
     rows, starts, ends = [], [], [0]
-    # A quoted cell may span lines, so count the lines that each row takes.
-    remaining = iter([re.sub(r'^([#!^][^\t"]*)"(?=[^"]*$)', r"\1", line) for line in lines])
+    # A quoted cell may span lines, but a comment's lone quote must not open one.
+    remaining = iter([re.sub(r'^([#!^][^"]*)"(?=[^"]*$)', r"\1", line) for line in lines])
     for row in split_rows(remaining, separator):
         rows.append(row)
         starts.append(lines[ends[-1]])
-        ends.append(len(lines) - remaining.__length_hint__())  # type: ignore[attr-defined]
+        ends.append(len(lines) - length_hint(remaining))
     content = [n for n, line in enumerate(starts) if any(rows[n]) and not _REMARK.match(line)]
     if not content:
         raise InputError(f"{source} is empty. Check that it is the right file.")
@@ -109,16 +110,20 @@ def _find_header(rows: list[list[str]], content: list[int]) -> int:
     filled = [sum(map(bool, row)) for row in rows]
     numbers = [sum(map(is_number, row[:20])) for row in rows]
     usual = median_high(filled[n] for n in content)
+    reach = median_high(extent(rows[n]) for n in content)
 
     def spans_the_table(n: int) -> bool:
-        if rows[n][0].endswith(":"):
+        gct_sizes = n == 1 and rows[0][:1] == ["#1.3"]
+        if gct_sizes or rows[n][0].endswith(":"):
             return False
+        if not rows[n][0] and extent(rows[n]) >= reach and all(rows[n][reach - filled[n] : reach]):
+            return True  # only the leading columns lack names
         if filled[n] >= usual or n + 2 > len(rows):
             return True
         # One name short: the row names have none, if values follow at once.
         below = numbers[n + 1] if usual == 2 else filled[n + 1] >= usual
         values_follow = below and (numbers[n + 1] or not any(numbers[n + 2 : n + 3]))
-        return filled[n] == usual - 1 and (not rows[n][0] or bool(values_follow))
+        return filled[n] == usual - 1 and bool(rows[n][0] and values_follow)
 
     first = next(filter(spans_the_table, content), content[0])
     commented = [n for n in range(first) if filled[n] >= max(usual, 2) and rows[n][0][:1] == "#"]

@@ -24,6 +24,7 @@ _ANNOTATION = re.compile(
     r"|unnamed\d+|(row|base)?(mean|sum|total)s?|average|median|sd|variance|aveexpr|gweight"
     r"|log2?(fc|foldchange)|lfcse|stat|padj|fdr|.*[pq]val(ue)?\d*|age|batch|purity|notes?|comments?"
 )
+_ID_COLUMN = re.compile(f"{GENE_COLUMN.pattern}|{SAMPLE_COLUMN.pattern}|id|name")
 _MEASURES = frozenset(["tpm", "fpkm", "rpkm", "numreads", "expectedcount", "estcounts", "count"])
 _SUMMARY_ROW = re.compile(r"N_[a-z]\w+|__\w+|(?i:(grand )?totals?|sum|mean|average):?")
 
@@ -52,14 +53,16 @@ def matrix_from_table(
             f"{table.source} has no column of measurements, only {name_some(table.columns)}. "
             "It needs a column of numbers for each sample."
         )
+    _check_names(table, measured)
     naming = [n for n in labels if not _counts_rows(table, n)] or labels
     genes = _gene_names(table, naming, known)
+    if (genes == "").all():
+        raise InputError(f"{table.source}: the column “{genes.name}” is empty. Fill in the names.")
     columns = [table.columns[n] for n in measured]
     corner = table.columns[naming[0]]
     side, receipt = orient(
         list(genes), columns, corner=corner, known=known, chosen=genes_in, source=table.source
     )
-    _check_names(table, measured, side)
     if side == "columns":
         return _from_sample_rows(table, naming, measured, table.receipt + receipt)
     if _counts_rows(table, naming[0]) and not known:
@@ -122,25 +125,18 @@ def _check_shape(table: Table) -> None:
                 )
 
 
-def _check_names(table: Table, measured: Sequence[int], side: Orientation) -> None:
+def _check_names(table: Table, measured: Sequence[int]) -> None:
     names = [table.columns[n] for n in measured]
-    numbers = all(map(is_number, names))
-    named_corner = GENE_COLUMN.fullmatch(key(table.columns[0])) or not table.columns[0]
-    fractional = not all(map(str.isdecimal, names))
-    if side == "rows" and numbers and not named_corner:
-        if (
-            fractional
-            or len(set(names)) < len(names)
-            or key(table.columns[0]) not in ("id", "name")
-        ):
-            raise InputError(
-                f"{table.source} has no header: its first row holds {name_some(names, most=3)}. "
-                "Add a row that names the samples, and call the first column “gene”."
-            )
-    if side == "rows" and "" in names:
+    corner = key(table.columns[0])
+    if all(map(is_number, names)) and corner and not _ID_COLUMN.fullmatch(corner):
+        raise InputError(
+            f"{table.source} has no header: its first row holds {name_some(names, most=3)}. "
+            "Add a row that names the samples, and call the first column “gene”."
+        )
+    if "" in names:
         raise InputError(
             f"{table.source}: the header has no name for the values after "
-            f"“{table.columns[measured[names.index('')] - 1]}”. Name the sample or remove it."
+            f"“{table.columns[measured[names.index('')] - 1]}”. Name the column or remove it."
         )
 
 
@@ -148,12 +144,23 @@ def _label_columns(table: Table) -> list[int]:
     """The columns of names and annotations."""
     labels: list[int] = []
     for column, name in enumerate(table.columns):
-        named = _ANNOTATION.fullmatch(key(name)) or GENE_COLUMN.fullmatch(key(name))
-        if named or _holds_words(table, column, leading=len(labels) == column):
+        # Beyond the first column, "Sample" or "Case" is the name of one.
+        named = (GENE_COLUMN if column else _ID_COLUMN).fullmatch(key(name))
+        leading = len(labels) == column
+        if (
+            named
+            or _ANNOTATION.fullmatch(key(name))
+            or _holds_words(table, column, leading=leading)
+        ):
             labels.append(column)
-    # The first column names the rows, even by number, unless they are named further right.
-    if not labels or not table.columns[0] or _counts_rows(table, 0):
+    if not table.columns[0] or (_counts_rows(table, 0) and len(table.rows) > 2):
         return sorted({0, *labels})
+    if not labels:
+        # Counts would pass for Entrez ids.
+        raise InputError(
+            f"{table.source} has no column of gene names. Add one; if “{table.columns[0]}” holds "
+            "Entrez ids or probes, call it “gene”."
+        )
     return labels
 
 

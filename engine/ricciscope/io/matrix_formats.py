@@ -15,7 +15,7 @@ from ricciscope.io.genes import SYMBOL_COLUMNS
 from ricciscope.io.layout import extent, key
 from ricciscope.io.matrices import Matrix, matrix_from_table, prefer_symbols
 from ricciscope.io.numerals import DecimalMark
-from ricciscope.io.orientation import Orientation, orient
+from ricciscope.io.orientation import Orientation
 from ricciscope.io.receipts import note
 from ricciscope.io.sample_names import names_from_paths
 from ricciscope.io.tables import Table, read_table
@@ -40,7 +40,7 @@ def read_matrix(
     if path.is_dir():
         return _gdc(_star_files(path))
     if suffix_of(path) == ".h5ad":
-        return _h5ad(path, genes_in, known)
+        return _h5ad(path, genes_in)
     table = read_table(path, sheet=sheet, decimal=decimal)
     above = [row[: extent(row)] for row in table.preamble if any(row)]
     if table.find(_STAR_COUNTS) is not None:
@@ -129,7 +129,7 @@ def _gdc(files: Sequence[Path]) -> Matrix:
     return Matrix(source, values, receipt, counted_by="STAR")
 
 
-def _h5ad(path: Path, genes_in: Orientation | None, known: Collection[str]) -> Matrix:
+def _h5ad(path: Path, genes_in: Orientation | None) -> Matrix:
     import h5py
     from anndata.io import read_elem
 
@@ -143,15 +143,7 @@ def _h5ad(path: Path, genes_in: Orientation | None, known: Collection[str]) -> M
         limits.check_matrix(path.name, max(samples, genes), min(samples, genes))
         values, obs, var = (read_elem(file[part]) for part in ("X", "obs", "var"))
         values = values.toarray() if hasattr(values, "toarray") else values
-    side, receipt = orient(
-        list(obs.index),
-        list(var.index),
-        corner="obs",
-        known=known,
-        source=path.name,
-        chosen=genes_in or "columns",
-    )
-    if side == "columns":
+    if genes_in != "rows":  # AnnData's rows are samples
         values, obs, var = values.T, var, obs
     gene_fields, annotations = (
         part.astype("string").fillna("").astype(object) for part in (obs, var)
@@ -160,5 +152,5 @@ def _h5ad(path: Path, genes_in: Orientation | None, known: Collection[str]) -> M
     if symbols := [name for name in gene_fields if key(name) in map(key, SYMBOL_COLUMNS)]:
         names = prefer_symbols(gene_fields[symbols[0]], names)
     frame = pd.DataFrame(values, list(names), list(annotations.index))
-    receipt = note("File", f"{path.name}.") + note("Format", "h5ad; its X.") + receipt
+    receipt = note("File", f"{path.name}.") + note("Format", "h5ad; its X.")
     return Matrix(path.name, frame, receipt, annotations)

@@ -156,7 +156,7 @@ def _strengths(pairs: pd.DataFrame, meaning: str, source: str) -> list[float]:
     for a, b, value in pairs.loc[~valid & (pairs["a"] != pairs["b"]), ["a", "b", "weight"]].values:
         raise InputError(
             f"{source}: the {meaning} of {a}–{b} is {'missing' if np.isnan(value) else value}; it "
-            f"must be {'from -1 to 1' if correlation else 'above 0'}. Correct it or remove the edge."
+            f"must be {'from -1 to 1' if correlation else 'above 0'}. Correct or remove it."
         )
     if correlation:
         return list(values.abs().clip(lower=MIN_STRENGTH))

@@ -39,12 +39,13 @@ def normalise(
     values: pd.DataFrame, scale: Scale, source: str
 ) -> tuple[pd.DataFrame, Normalisation, Receipt]:
     """Filter the genes, fit the transform and apply it."""
-    sparse = values.isna().mean(axis=1) > MAX_MISSING
+    missing, samples = values.isna().sum(axis=1), values.shape[1]
+    sparse = missing > max(MAX_MISSING * samples, 1 if samples > 2 else 0)
     text = f"Missing in over {MAX_MISSING:.0%} of the samples, dropped"
     receipt = listing("Genes with gaps", text, values.index[sparse], warning=True)
     keep = ~sparse
     if scale == "counts":
-        needed = min(MIN_SAMPLES, -(-values.shape[1] // 2))
+        needed = min(MIN_SAMPLES, (samples + 1) // 2)
         low = keep & ((values >= MIN_READS).sum(axis=1) < needed)
         text = f"Without {MIN_READS} reads in {needed} of the samples, dropped"
         receipt += listing("Genes with few reads", text, values.index[low])
@@ -135,7 +136,8 @@ def _size_factor(counts: Floats, reference: Floats, sample: str) -> float:
 def _stabilise(counts: Floats, asymptote: float, extra_poisson: float) -> Floats:
     """DESeq2's closed form, written out because pydeseq2 cannot be restored from its numbers."""
     scaled, shift = asymptote * counts, 1 + extra_poisson
-    return np.log2((shift + 2 * scaled + 2 * np.sqrt(scaled * (shift + scaled))) / (4 * asymptote))
+    grown: Floats = shift + 2 * scaled + 2 * np.sqrt(scaled * (shift + scaled))
+    return np.log2(grown / (4 * asymptote))
 
 
 def _fit_reference(counts: pd.DataFrame) -> pd.Series:

@@ -32,7 +32,11 @@ def orient(
     """Judge by the names on each side, and by the `corner`, the name of the first column."""
     if chosen not in (None, "rows", "columns"):
         raise InputError(f'`genes_in` must be "rows" or "columns", not {chosen!r}.')
-    side, reason = (chosen, "as stated") if chosen else _infer(rows, columns, corner, known, source)
+    side, reason = (
+        (chosen, "as the format or an option states")
+        if chosen
+        else _infer(rows, columns, corner, known, source)
+    )
     return side, note("Orientation", f"Genes are in {side}: {reason}.")
 
 

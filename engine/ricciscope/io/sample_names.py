@@ -44,7 +44,7 @@ def match_samples(samples: Iterable[str], ids: Iterable[str]) -> dict[str, str]:
 
 def _loosen(name: str) -> str:
     """R turns 01-A into X01.A, and Excel turns 007 into 7."""
-    name = re.sub(r"[\W_]+", ".", names_from_paths([name])[0].casefold()).strip(".")
+    name = re.sub(r"[^\w+]|_", ".", names_from_paths([name])[0].casefold())
     return re.sub(r"^x?0*(?=\d)", "", name)
 
 

@@ -40,7 +40,7 @@ def read_sample_sheet(
         return SampleSheet(read_classes(path, samples).to_frame(), receipt)
     table = read_table(path, sheet=sheet)
     column = table.require(id_column) if id_column else _find_ids(table, samples)
-    if table.columns[column] in samples:
+    if match_samples(samples, [table.columns[column]]):
         table = table.without_header()
     ids = table.text(column)
     matches = match_samples(samples, ids)

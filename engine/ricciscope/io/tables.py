@@ -104,7 +104,7 @@ class Table:
         return replace(self, cells=[c.filter(selection) for c in self.cells], rows=self.rows[mask])
 
     def without_header(self) -> Self:
-        """The table with its header as a first row of values, for files that turn out to have none."""
+        """The header as a first row of values, for a file that turns out to have none."""
         pairs = zip(self.columns, self.cells, strict=True)
         return replace(
             self,
@@ -174,7 +174,9 @@ def _holds_values(table: Table) -> NDArray[np.bool_]:
         text = _trim(cells)
         blank &= np.asarray(pc.equal(text, ""))
         repeated &= np.asarray(pc.equal(text, name))
-    comment = np.asarray(pc.match_substring_regex(_trim(table.cells[0]), _COMMENT))
+    comment: NDArray[np.bool_] = np.asarray(
+        pc.match_substring_regex(_trim(table.cells[0]), _COMMENT)
+    )
     # A headless edge list may well repeat its first edge.
     return ~(blank | comment | (repeated & (len(table.columns) > 3)))
 
@@ -245,7 +247,8 @@ def _parse(body: memoryview, separator: str, width: int) -> tuple[pa.Table, dict
             column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         ),
     )
-    for text in uneven.values():
-        if "\n" in text.strip() and text.count('"') % 2:
-            raise csv.Error(f"at {text.splitlines()[0][:40]}")
+    # A quote that is never closed takes the rest of the file into the last row.
+    last = uneven.get(len(even) + len(uneven)) or even.columns[-1][-1].as_py()
+    if "\n" in last.strip() and body.tobytes().count(b'"') % 2:
+        raise csv.Error(f"from “{last.splitlines()[0][:40]}” on")
     return even, {n: next(split_rows([text], separator)) for n, text in uneven.items()}

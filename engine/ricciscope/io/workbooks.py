@@ -22,7 +22,11 @@ def sheet_as_text(data: bytes, source: str, sheet: str | None) -> tuple[str, byt
             _check_archive(data, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        found = [book.get_sheet_by_name(name) for name in names if sheet in (None, name)]
+        found = [
+            book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in names
+            if sheet in (None, name)
+        ]
         found.sort(key=lambda page: page.height * page.width, reverse=True)
         sizes = [page.height * page.width for page in found if page.width > 1 and page.height > 1]
         if not found or (len(sizes) > 1 and sizes[0] < 3 * sizes[1]):
