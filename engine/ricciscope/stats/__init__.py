@@ -1,0 +1,1 @@
+"""Two groups compared, and how sure each finding is."""

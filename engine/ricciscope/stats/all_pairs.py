@@ -1,0 +1,212 @@
+"""Every pair of genes, adjacent or not, in two groups."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
+from ricciscope.errors import InputError, LimitError, name_some
+from ricciscope.network.arrays import Network
+from ricciscope.stats.groups import TwoGroups, two_groups
+from ricciscope.stats.measures import DISTRIBUTION, distribution, histogram
+from ricciscope.stats.recipe import SANDHU, Recipe
+
+MAX_GENES = 4_000
+"""8 million pairs, which stay under 2 GB."""
+SORTABLE = ("gene_a", "gene_b", "case", "control", "difference", "coexpression", "adjacent")
+_PAIRS_PER_CHUNK = 32_768
+_PLOTTED = 5_000
+
+
+class Page(NamedTuple):
+    """Some rows of a table, and the number of rows that match in all."""
+
+    rows: pd.DataFrame
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class AllPairs:
+    """Arrays with one value for each pair, in the order of `numpy.triu_indices`."""
+
+    groups: TwoGroups
+    case: Array
+    control: Array
+    coexpression: Array
+
+    def __len__(self) -> int:
+        return len(self.case)
+
+    @cached_property
+    def difference(self) -> Array:
+        return np.asarray(self.case - self.control)
+
+    @cached_property
+    def adjacent(self) -> Array:
+        marks = np.zeros(len(self), bool)
+        marks[self._positions(self.groups.topology.edges)] = True
+        return marks
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """Mean curvature and its tails, over all pairs."""
+        case, control = distribution(self.case), distribution(self.control)
+        columns = {"case": case, "control": control, "difference": case - control}
+        return pd.DataFrame(columns, pd.Index(DISTRIBUTION, name="statistic"))
+
+    def histogram(self) -> pd.DataFrame:
+        """The distribution of all pairs' curvature in each group."""
+        return histogram(self.case, self.control)
+
+    def table(self, positions: Array | None = None) -> pd.DataFrame:
+        """Every pair, or those at `positions`."""
+        at = np.arange(len(self)) if positions is None else positions
+        columns = {name: getattr(self, name)[at] for name in SORTABLE[2:]}
+        table = pd.DataFrame(columns, self.groups.topology.label(_pairs_at(self._size, at)))
+        table.attrs = self.groups.settings
+        return table
+
+    def page(
+        self,
+        start: int = 0,
+        count: int = 10,
+        *,
+        sort: str = "difference",
+        descending: bool = True,
+        gene: str | None = None,
+        adjacent: bool | None = None,
+    ) -> Page:
+        """Rows of the sorted table, perhaps only one `gene`'s pairs, or the (non-)adjacent ones.
+
+        The defaults give the paper's top ten. Ties keep one order, so pages never overlap.
+        """
+        if sort not in SORTABLE:
+            raise InputError(f"The pairs can be sorted by {name_some(SORTABLE, most=7)}.")
+        if start < 0 or count < 0:
+            raise InputError("A page's start and count cannot be negative.")
+        at = np.arange(len(self)) if gene is None else self._positions_with(gene)
+        if adjacent is not None:
+            at = at[self.adjacent[at] == adjacent]
+        keys = self._sort_keys(sort, at) * (-1.0 if descending else 1.0)
+        return Page(self.table(at[_ranked(keys, start, start + count)]), len(at))
+
+    @property
+    def _size(self) -> int:
+        return len(self.groups.topology.genes)
+
+    def _positions(self, pairs: Array) -> Array:
+        low, high = np.sort(pairs).T
+        return np.asarray(_row_starts(self._size)[low] + high - low - 1)
+
+    def _positions_with(self, gene: str) -> Array:
+        (number,) = self.groups.topology.numbers([gene])
+        others = np.delete(np.arange(self._size), number)
+        return self._positions(np.column_stack([others, np.full_like(others, number)]))
+
+    def _sort_keys(self, column: str, at: Array) -> Array:
+        if column not in SORTABLE[:2]:
+            return np.asarray(getattr(self, column)[at])
+        alphabetical = self.groups.topology.genes.astype(str).argsort().argsort()
+        return np.asarray(alphabetical[_pairs_at(self._size, at)[:, SORTABLE.index(column)]])
+
+
+def compare_all_pairs(
+    case: pd.DataFrame,
+    control: pd.DataFrame,
+    graph: Network,
+    *,
+    paired: bool = False,
+    recipe: Recipe = SANDHU,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> AllPairs:
+    """As `compare_groups`, for every pair of genes and without permutations.
+
+    >>> import networkx as nx
+    >>> values = pd.DataFrame([[1, 2, 3, 4], [1, 2, 4, 3], [2, 1, 3, 4]], index=list("ABC"))
+    >>> list(compare_all_pairs(values, values, nx.path_graph("ABC")).page(adjacent=False)[0].case)
+    [1.0]
+    """
+    groups = two_groups(case, control, graph, paired=paired, recipe=recipe)
+    groups.warn()
+    return run(plan_all_pairs(groups), workers=workers, progress=progress)
+
+
+def plan_all_pairs(groups: TwoGroups) -> Job[AllPairs]:
+    """The job behind `compare_all_pairs`."""
+    size, recipe = len(groups.topology.genes), groups.recipe
+    if size > MAX_GENES:
+        raise LimitError(
+            f"All pairs can be compared for up to {MAX_GENES:,} genes, and this network has "
+            f"{size:,}. Compare its edges, or choose a smaller topology."
+        )
+
+    def prepare(workers: int) -> Callable[[slice], Array]:
+        from_every_gene = np.column_stack([np.arange(size), np.roll(np.arange(size), 1)])
+        networks = [recipe.weighted(groups.topology, c) for c in groups.edge_correlations]
+        curvatures = [recipe.curvature(each, from_every_gene, workers=workers) for each in networks]
+
+        def compute(chunk: slice) -> Array:
+            pairs = _pairs_at(size, np.arange(chunk.start, chunk.stop))
+            case, control = map(groups.scaled_z, groups.correlations(pairs))
+            return np.stack([*(curvature(pairs) for curvature in curvatures), case - control])
+
+        return compute
+
+    return Job(
+        "Curvature of every pair",
+        content_key("all pairs 1", groups.key),
+        slices(size * (size - 1) // 2, _PAIRS_PER_CHUNK),
+        prepare,
+        lambda parts: AllPairs(groups, *np.hstack(parts)),
+    )
+
+
+def plan_rankings(pairs: AllPairs) -> Job[pd.DataFrame]:
+    """Pairs' ranks by Δκ and by differential co-expression, for a plot of one against the other.
+
+    Up to 5,000 pairs are drawn, evenly along the first ranking. `.attrs["spearman"]` is the two
+    rankings' agreement over all pairs; None if one of them is all ties.
+    """
+
+    def compute(_: None) -> Array:
+        both = pd.DataFrame({0: pairs.difference, 1: pairs.coexpression})
+        ranks = both.round(12).rank(ascending=False)
+        even = np.linspace(0, len(pairs) - 1, min(len(pairs), _PLOTTED)).astype(np.int64)
+        at = ranks[0].to_numpy().argsort(kind="stable")[even]
+        return np.vstack([at, ranks.to_numpy()[at].T, np.full(len(at), ranks.corr().at[0, 1])])
+
+    def assemble(parts: list[Array]) -> pd.DataFrame:
+        at, first, second, (agreement, *_) = parts[0]
+        table = pairs.table(at.astype(np.int64))
+        table = table.assign(difference_rank=first, coexpression_rank=second)
+        table.attrs["spearman"] = None if np.isnan(agreement) else float(agreement)
+        return table
+
+    key = content_key("pair rankings 1", pairs.groups.key)
+    return Job("Ranking the pairs", key, [None], lambda _: compute, assemble)
+
+
+def _row_starts(size: int) -> Array:
+    rows = np.arange(size)
+    return np.asarray(rows * (2 * size - rows - 1) // 2)
+
+
+def _pairs_at(size: int, positions: Array) -> Array:
+    starts = _row_starts(size)
+    first = np.searchsorted(starts, positions, side="right") - 1
+    return np.column_stack([first, positions - starts[first] + first + 1])
+
+
+def _ranked(keys: Array, start: int, stop: int) -> Array:
+    """`keys.argsort(kind="stable")[start:stop]`, without sorting the indices of the rest."""
+    wanted = np.sort(keys)[start:stop]
+    if not len(wanted):
+        return np.empty(0, np.int64)
+    near = np.flatnonzero((keys >= wanted[0]) & (keys <= wanted[-1]))
+    skipped = start - np.count_nonzero(keys < wanted[0])
+    return near[keys[near].argsort(kind="stable")][skipped : skipped + len(wanted)]

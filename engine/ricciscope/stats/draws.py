@@ -1,0 +1,58 @@
+"""Random draws as a job. Each draw has its own seed, so chunks and workers never change it."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from ricciscope.chunks import Array, Job, content_key, slices
+from ricciscope.errors import InputError
+
+Rng: TypeAlias = int | np.random.Generator | None
+MAX_DRAWS = 100_000
+
+
+def seed_of(rng: Rng) -> int:
+    """The number that repeats a result: `rng` itself, or one drawn from it.
+
+    >>> seed_of(7)
+    7
+    """
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(2**32))
+    if not isinstance(rng, int | np.integer) or rng < 0:
+        raise InputError(f"rng must be a whole number of at least 0, or a Generator, not {rng!r}.")
+    return int(rng)
+
+
+def check_draws(name: str, count: int, *, least: int = 1) -> int:
+    """A number of permutations or resamples, checked."""
+    if not isinstance(count, int | np.integer) or not least <= count <= MAX_DRAWS:
+        raise InputError(
+            f"{name} must be a whole number from {least} to {MAX_DRAWS:,}, not {count!r}."
+        )
+    return int(count)
+
+
+def plan_draws(
+    title: str,
+    key: str,
+    draw: Callable[[np.random.Generator], Array],
+    *,
+    count: int,
+    seed: int,
+    per_chunk: int,
+    stream: int = 0,
+    reduce: Callable[[Array], Array] = np.asarray,
+) -> Job[Array]:
+    """Stack `count` draws, after `reduce` has shrunk each chunk's stack.
+
+    Jobs with the same seed and `stream` see the same random numbers.
+    """
+
+    def compute(chunk: slice) -> Array:
+        numbers = range(chunk.start, chunk.stop)
+        return reduce(np.stack([draw(np.random.default_rng([stream, i, seed])) for i in numbers]))
+
+    key = content_key(key, count, seed, stream, per_chunk)
+    return Job(title, key, slices(count, per_chunk), lambda _: compute, np.concatenate)

@@ -1,0 +1,80 @@
+"""What Sandhu et al. 2015 measure in one group: per edge, per gene and overall."""
+
+from itertools import accumulate, pairwise
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.chunks import Array
+from ricciscope.columns.stats import TAIL_PERCENTS, tail_name
+from ricciscope.network.arrays import NetworkArrays
+from ricciscope.stats.groups import TwoGroups
+from ricciscope.stats.recipe import pair_correlations
+
+GENE_MEASURES = (
+    "scalar",
+    "scalar_sum",
+    "scalar_min",
+    "scalar_max",
+    "entropy",
+    "normalised_entropy",
+    "coexpression_sum",
+)
+DISTRIBUTION = (
+    "mean_curvature",
+    *(tail_name(end, percent) for end in ("lowest", "highest") for percent in TAIL_PERCENTS),
+)
+OVERALL = (*DISTRIBUTION, *GENE_MEASURES)
+
+
+def gene_measures(network: NetworkArrays, curvature: Array) -> dict[str, Array]:
+    """Each gene's four scalar curvatures and two entropies, from its edges' curvature.
+
+    Scalar curvature is Σ κ(x, y) μx(y), and entropy -Σ μx(y) ln μx(y), over x's neighbours y.
+    """
+    first = network.adjacency.start[:-1].astype(np.int64)
+    kappa, mu = curvature[network.adjacency.edge], network.shares(network.strengths)
+    entropy = np.add.reduceat(mu * np.log(1 / mu), first)
+    return {
+        "scalar": np.add.reduceat(kappa * mu, first),
+        "scalar_sum": np.add.reduceat(kappa, first),
+        "scalar_min": np.minimum.reduceat(kappa, first),
+        "scalar_max": np.maximum.reduceat(kappa, first),
+        "entropy": entropy,
+        "normalised_entropy": entropy / np.log(network.degrees.clip(2)),
+    }
+
+
+def distribution(curvature: Array) -> Array:
+    """The mean, and the mean of each tail, as `DISTRIBUTION` lists them. No tail is empty."""
+    ordered = np.sort(curvature)
+    counts = [int(np.ceil(len(ordered) * percent / 100)) for percent in TAIL_PERCENTS]
+    tails = [end[:count].mean() for end in (ordered, ordered[::-1]) for count in counts]
+    return np.array([ordered.mean(), *tails])
+
+
+def histogram(case: Array, control: Array, bins: int = 60) -> pd.DataFrame:
+    """Both groups' counts in the same bins, by each bin's centre."""
+    span = min(case.min(), control.min()) - 1e-9, max(case.max(), control.max()) + 1e-9
+    (first, limits), (second, _) = (np.histogram(values, bins, span) for values in (case, control))
+    centres = pd.Index((limits[1:] + limits[:-1]) / 2, name="curvature")
+    return pd.DataFrame({"case": first, "control": second}, centres)
+
+
+def measure_group(groups: TwoGroups, values: Array) -> Array:
+    """Everything that is compared, for one group's expression, as `families` lays it out."""
+    topology, recipe = groups.topology, groups.recipe
+    correlations = pair_correlations(recipe.profiles(values), topology.edges)
+    network = recipe.weighted(topology, correlations)
+    curvature = recipe.curvature(network, network.edges)(network.edges)
+    coexpression = np.bincount(network.edges.ravel(), groups.scaled_z(correlations).repeat(2))
+    genes = np.stack([*gene_measures(network, curvature).values(), coexpression])
+    return np.concatenate([distribution(curvature), genes.mean(axis=1), curvature, genes.ravel()])
+
+
+def families(topology: NetworkArrays) -> dict[str, slice]:
+    """Where each kind of value lies in `measure_group`'s result."""
+    sizes = {"overall": len(OVERALL), "edges": len(topology.edges)}
+    sizes |= dict.fromkeys(GENE_MEASURES, len(topology.genes))
+    limits = pairwise(accumulate(sizes.values(), initial=0))
+    return {name: slice(*limit) for name, limit in zip(sizes, limits, strict=True)}

@@ -1,0 +1,102 @@
+"""p-values and false discovery rates, from permuting patients.
+
+A short pilot finds each Δ's centre and spread under the null. The permutations that count are
+then boiled down as they run, so their stored size does not grow with the number in a chunk.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ricciscope.chunks import Array, Runner, content_key
+from ricciscope.stats.draws import plan_draws
+from ricciscope.stats.groups import TwoGroups
+from ricciscope.stats.measures import families, measure_group
+
+_PER_CHUNK = 25
+_ROUNDING = 1e-9
+
+
+class Significance(NamedTuple):
+    """`p` and `q` for each Δ, and the mean Δ over edges in each permutation."""
+
+    p: Array
+    q: Array
+    null_means: Array
+
+
+def permutation_test(
+    groups: TwoGroups, observed: Array, *, permutations: int, seed: int, run: Runner
+) -> Significance:
+    """Two-sided p = (1 + b)/(1 + B), and q from the pooled null of each family's standardised Δ."""
+    parts = list(families(groups.topology).values())
+
+    def delta(rng: np.random.Generator) -> Array:
+        case, control = groups.permuted(rng)
+        return np.asarray(measure_group(groups, case) - measure_group(groups, control))
+
+    pilots = int(np.clip(permutations // 5, 20, 100))
+    pilot = plan_draws(
+        "Sizing up chance differences",
+        content_key("permutation pilot 1", groups.key),
+        delta,
+        count=pilots,
+        seed=seed,
+        stream=1,
+        per_chunk=_PER_CHUNK,
+        reduce=lambda null: np.array([[null.sum(axis=0), (null**2).sum(axis=0)]]),
+    )
+    mean, square = run(pilot).sum(axis=0) / pilots
+    # Noise alone moves curvature, so between groups of unequal size the null is off centre.
+    centre = mean * (groups.sizes[0] != groups.sizes[1])
+    spread = np.sqrt((square - centre**2).clip(0))
+    spread = np.concatenate([_with_floor(spread[part]) for part in parts])
+    reach = (np.abs(observed - centre) - _ROUNDING) / spread
+
+    def tally(null: Array) -> Array:
+        scores = np.abs(null - centre) / spread
+        pooled = [_count_reaching(scores[:, part], reach[part]) for part in parts]
+        means = np.pad(null[:, 0], (0, _PER_CHUNK - len(null)))
+        row = np.concatenate([(scores >= reach).sum(axis=0), *pooled, means])
+        return row[None].astype(np.float32)
+
+    job = plan_draws(
+        "Permuting patients",
+        content_key("permutations 1", groups.key, pilot.key),
+        delta,
+        count=permutations,
+        seed=seed,
+        per_chunk=_PER_CHUNK,
+        reduce=tally,
+    )
+    counts, means = np.hsplit(run(job), [-_PER_CHUNK])
+    own, pooled = counts.sum(axis=0, dtype=np.float64).reshape(2, -1)
+    q = [false_discovery_rates(reach[part], pooled[part], permutations) for part in parts]
+    null_means = means.ravel()[:permutations].astype(np.float64)
+    return Significance((1 + own) / (1 + permutations), np.concatenate(q), null_means)
+
+
+def false_discovery_rates(scores: Array, null_counts: Array, permutations: int) -> Array:
+    """The scores that chance puts past a threshold, over those observed past it.
+
+    Each score gets the least such ratio of any threshold that it passes. The observed labelling
+    counts as one of the permutations, so no rate is 0.
+
+    >>> false_discovery_rates(np.array([5.0, 1.0]), np.array([0, 6]), 9)
+    array([0.1, 0.4])
+    """
+    found = _count_reaching(scores, scores)
+    rates = (null_counts + found) / ((1 + permutations) * found)
+    order = np.argsort(scores)
+    rates[order] = np.minimum.accumulate(rates[order])
+    return np.asarray(rates.clip(max=1))
+
+
+def _count_reaching(scores: Array, thresholds: Array) -> Array:
+    return np.asarray(scores.size - np.searchsorted(np.sort(scores, axis=None), thresholds))
+
+
+def _with_floor(spread: Array) -> Array:
+    """A value that hardly ever moves must not top the list when it does."""
+    moving = spread[spread > _ROUNDING]
+    return np.asarray(spread.clip(0.1 * np.median(moving) if len(moving) else 1.0))

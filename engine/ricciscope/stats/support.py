@@ -1,0 +1,176 @@
+"""How far an edge's critical curvature moves when the strengths are redrawn."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ricciscope import chunks
+from ricciscope.chunks import Array, Job, Progress, Runner, content_key, slices
+from ricciscope.errors import InputError, name_some
+from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.network.dynamic import MAX_SCALE, SCALES, plan_dynamic_curvature, sweep_function
+from ricciscope.stats.draws import Rng, plan_draws
+from ricciscope.stats.resampling import Resampling, topology_alone
+
+RESAMPLES = 200
+SHUFFLES = 100
+_PERCENTILES = {"low": 2.5, "median": 50, "high": 97.5}
+
+
+@dataclass(frozen=True, eq=False)
+class Support:
+    """Edges' curvature at one scale, as edges by draws."""
+
+    curvature: pd.DataFrame
+    settings: dict[str, object]
+
+    def table(self, threshold: float = 0.0) -> pd.DataFrame:
+        """Each edge's 95% percentile interval, and how often it passes the filter."""
+        values = self.curvature.to_numpy()
+        passes = (values >= threshold).sum(axis=1)
+        table = percentiles(values.T, self.curvature.index)
+        table = table.assign(passes=passes, support=passes / values.shape[1])
+        table.attrs = {**self.settings, "threshold": threshold}
+        return table
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeUncertainty:
+    """One edge's curvature at the critical scale: as `observed`, `resampled` and `shuffled`.
+
+    Attributes:
+        band: The resamples' 95% interval and median at every scale.
+        shuffled: What topology alone gives.
+    """
+
+    observed: float
+    resampled: Array
+    shuffled: Array
+    band: pd.DataFrame
+    settings: dict[str, object]
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% percentile interval."""
+        low, _, high = self.band.loc[self.settings["scale"]]
+        return low, high
+
+    def passes(self, threshold: float = 0.0) -> int:
+        """In how many resamples the edge passes the filter."""
+        return int((self.resampled >= threshold).sum())
+
+    def table(self, threshold: float = 0.0) -> pd.DataFrame:
+        """As `Support.table`, with a row for the resamples and a row for topology alone."""
+        draws = {self.settings["method"]: self.resampled, "topology alone": self.shuffled}
+        rows = [
+            Support(pd.DataFrame([values], [name]), self.settings).table(threshold)
+            for name, values in draws.items()
+        ]
+        return pd.concat(rows).rename_axis("resampling")
+
+
+def edge_uncertainty(
+    resampling: Resampling,
+    edge: Pair,
+    *,
+    scale: float,
+    resamples: int = RESAMPLES,
+    rng: Rng = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> EdgeUncertainty:
+    """One edge's interval at `scale`, its band over all scales, and what topology alone gives.
+
+    `scale` is the observed critical scale, which every resample keeps.
+    """
+    run = partial(chunks.run, workers=workers, progress=progress)
+    return examine_edge(resampling, edge, scale=scale, resamples=resamples, rng=rng, run=run)
+
+
+def examine_edge(
+    resampling: Resampling, edge: Pair, *, scale: float, resamples: int, rng: Rng, run: Runner
+) -> EdgeUncertainty:
+    """The jobs behind `edge_uncertainty`."""
+    network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
+    number, seed = np.array([network.edge_number(edge)]), settings["seed"]
+    scales, one = np.union1d(SCALES, [scale]), np.array([scale], float)
+    observed = run(plan_dynamic_curvature(network, scales=one, edges=number)).curvature.iat[0, 0]
+    curves = run(_plan_curves(resampling, number, scales, resamples, seed))[:, 0]
+    shuffled = run(_plan_curves(topology_alone(network), number, one, SHUFFLES, seed)).ravel()
+    band = percentiles(curves, pd.Index(scales, name="scale"))
+    resampled = curves[:, scales.searchsorted(scale)]
+    return EdgeUncertainty(float(observed), resampled, shuffled, band, settings)
+
+
+def edge_support(
+    resampling: Resampling,
+    pairs: list[Pair] | None = None,
+    *,
+    scale: float,
+    resamples: int = RESAMPLES,
+    rng: Rng = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Support:
+    """The curvature at `scale` of some edges, by default all, in each resample.
+
+    With the same seed, the resamples are those of `edge_uncertainty`.
+
+    >>> import networkx as nx
+    >>> alike = topology_alone(nx.complete_graph("ABC"))
+    >>> edge_support(alike, scale=0.5, resamples=5).table()["passes"].tolist()
+    [5, 5, 5]
+    """
+    job = plan_edge_support(resampling, pairs, scale=scale, resamples=resamples, rng=rng)
+    return chunks.run(job, workers=workers, progress=progress)
+
+
+def plan_edge_support(
+    resampling: Resampling, pairs: list[Pair] | None, *, scale: float, resamples: int, rng: Rng
+) -> Job[Support]:
+    """The job behind `edge_support`."""
+    network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
+    ends = network.pair_numbers(pairs)
+    known, wanted = (np.sort(each) @ [len(network.genes), 1] for each in (network.edges, ends))
+    numbers = pd.Index(known).get_indexer(wanted).astype(np.int64)
+    if (numbers < 0).any():
+        absent = name_some(map(pair_name, network.label(ends[numbers < 0])))
+        raise InputError(f"This network has no edge {absent}.")
+    job = _plan_curves(resampling, numbers, np.array([scale], float), resamples, settings["seed"])
+
+    def assemble(parts: list[Array]) -> Support:
+        return Support(pd.DataFrame(job.assemble(parts)[..., 0].T, network.label(ends)), settings)
+
+    return Job(job.title, job.key, job.chunks, job.prepare, assemble)
+
+
+def percentiles(draws: Array, index: pd.Index) -> pd.DataFrame:
+    """The 95% interval and median of each column of `draws`."""
+    values = np.percentile(draws, list(_PERCENTILES.values()), axis=0)
+    return pd.DataFrame(values.T, index, list(_PERCENTILES))
+
+
+def _settings(resampling: Resampling, scale: float, resamples: int, rng: Rng) -> dict[str, Any]:
+    if not 0 <= scale <= MAX_SCALE:
+        raise InputError(f"scale must be from 0 to {MAX_SCALE:g}, not {scale!r}.")
+    return {**resampling.settings(resamples, rng), "scale": float(scale)}
+
+
+def _plan_curves(
+    resampling: Resampling, edges: Array, scales: Array, count: int, seed: int
+) -> Job[Array]:
+    """Curvature as draws by edges by scales."""
+
+    def draw(rng: np.random.Generator) -> Array:
+        curvature = sweep_function(resampling.draw(rng))
+        batches = (curvature(edges[batch], scales) for batch in slices(len(edges), 32))
+        return np.concatenate([np.empty((0, len(scales))), *batches])
+
+    key = content_key("resampled curvature 1", resampling.key, edges, scales)
+    per_chunk = 10 if len(edges) < 500 else 2
+    return plan_draws(
+        resampling.method.capitalize(), key, draw, count=count, seed=seed, per_chunk=per_chunk
+    )

@@ -1,0 +1,231 @@
+"""A study's groups against each other, and against another study's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+import networkx as nx
+import pandas as pd
+
+from ricciscope.chunks import Runner
+from ricciscope.errors import InputError, MissingInputError, UnknownGeneError, name_some
+from ricciscope.io.networks import match_network
+from ricciscope.network.arrays import as_arrays
+from ricciscope.network.flow import ROUNDS, RicciFlow, run_flow
+from ricciscope.network.layout import plan_layout
+from ricciscope.network.topology import expression_on
+from ricciscope.stats import comparison
+from ricciscope.stats.all_pairs import AllPairs, plan_all_pairs, plan_rankings
+from ricciscope.stats.comparison import PERMUTATIONS, Comparison
+from ricciscope.stats.equal_size import SUBSAMPLES, EqualSize, at_equal_size, neighbourhood
+from ricciscope.stats.groups import MIN_GROUP, TwoGroups, two_groups
+from ricciscope.stats.per_sample import plan_sample_curvature
+from ricciscope.stats.recipe import SANDHU, Recipe
+from ricciscope.stats.resampling import patient_names
+from ricciscope.study.analyses import critical
+from ricciscope.study.model import Study
+from ricciscope.study.running import cached
+from ricciscope.study.uncertainty import group_size, patients_of, resampling
+
+Side: TypeAlias = tuple[Study, str]
+"""A study and one of its groups."""
+
+_CONTROL_WORDS = ("normal", "control", "healthy")
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """Two groups of a study, ready to be compared. `groups` says what was left out."""
+
+    study: Study
+    case: str
+    control: str
+    groups: TwoGroups
+
+    @property
+    def title(self) -> str:
+        return f"{self.case} against {self.control}"
+
+
+@dataclass(frozen=True, eq=False)
+class SideBySide:
+    """The filtered neighbourhood of the focus genes in several groups (Elkin et al., Fig. 4).
+
+    Attributes:
+        groups: Each group's `n`, `critical_scale` and `edge_count`, and its `absent` focus genes.
+        edges: Each group's edges that pass the filter near the focus genes.
+        positions: One place for each gene of any panel.
+        union: The edges of all panels, and those of the focus genes that no panel keeps.
+    """
+
+    sides: dict[str, Side]
+    focus: list[str]
+    groups: pd.DataFrame
+    edges: dict[str, pd.DataFrame]
+    positions: pd.DataFrame
+    union: nx.Graph
+
+
+@lru_cache(maxsize=8)
+def contrast(
+    study: Study,
+    case: str | None = None,
+    control: str | None = None,
+    *,
+    paired: bool | None = None,
+    recipe: Recipe = SANDHU,
+    graph: nx.Graph | None = None,
+) -> Contrast:
+    """Choose two groups; by default, the first against normal tissue, or else the second.
+
+    Samples of one patient in one group are averaged. Unless `paired` says, the comparison is
+    paired when at least 4 patients, and half of the smaller group, are in both groups.
+    `graph`, such as a metabolic network, takes the place of the study's topology.
+    """
+    topology = _topology(study, graph)
+    if len(study.groups) < 2:
+        raise MissingInputError(
+            f"A comparison needs two groups of {MIN_GROUP} patients or more, and {study.title} "
+            "has not. Add a sample sheet that names the groups."
+        )
+    if control is None:
+        others = [group for group in study.groups if group != case]
+        normal = [g for g in others if any(word in str(g).lower() for word in _CONTROL_WORDS)]
+        control = normal[0] if normal else others[case is None]
+    if case is None:
+        case = next(group for group in study.groups if group != control)
+    if case == control:
+        raise InputError(f"Choose two different groups; both are {case}.")
+    if paired and study.patient_column is None:
+        raise MissingInputError("A paired comparison needs a patient column in the sample sheet.")
+    first, second = (_by_patient(study, group, topology) for group in (case, control))
+    if paired is None:
+        both = first.columns.isin(second.columns).sum()
+        paired = both >= max(MIN_GROUP, min(first.shape[1], second.shape[1]) / 2)
+    groups = two_groups(first, second, topology, paired=bool(paired), recipe=recipe)
+    return Contrast(study, case, control, groups)
+
+
+def compare(
+    chosen: Contrast, *, permutations: int = PERMUTATIONS, seed: int = 0, run: Runner = cached
+) -> Comparison:
+    """Edges, genes and distributions in both groups. With 0 permutations it answers at once."""
+    return comparison.compare(chosen.groups, permutations=permutations, rng=seed, run=run)
+
+
+def all_pairs(chosen: Contrast, *, run: Runner = cached) -> AllPairs:
+    """Every pair of genes in both groups. `.page(...)` sorts, filters and pages its table."""
+    return run(plan_all_pairs(chosen.groups))
+
+
+def rankings(chosen: Contrast, *, run: Runner = cached) -> pd.DataFrame:
+    """Pairs' ranks by Δκ against their ranks by differential co-expression."""
+    return run(plan_rankings(all_pairs(chosen, run=run)))
+
+
+def cohorts(
+    chosen: Iterable[Contrast],
+    *,
+    permutations: int = PERMUTATIONS,
+    seed: int = 0,
+    run: Runner = cached,
+) -> pd.DataFrame:
+    """Several comparisons in one table."""
+    listed = list(chosen)
+    names = _distinct([(each.study, each.title) for each in listed])
+    results = (compare(each, permutations=permutations, seed=seed, run=run) for each in listed)
+    return comparison.cohort_table(dict(zip(names, results, strict=True)))
+
+
+def per_sample(
+    study: Study, *, graph: nx.Graph | None = None, run: Runner = cached
+) -> pd.DataFrame:
+    """The sample sheet, with each sample's curvature beside it."""
+    curvature = run(plan_sample_curvature(study.expression_of(), _topology(study, graph)))
+    return study.sheet.reindex(curvature.index).assign(sample_curvature=curvature)
+
+
+def flow(
+    study: Study, group: str | None = None, *, rounds: int = ROUNDS, run: Runner = cached
+) -> RicciFlow:
+    """Ricci flow on a group's network."""
+    return run_flow(study.arrays(group), rounds, run)
+
+
+def side_by_side(
+    sides: Sequence[Side],
+    focus: Iterable[str] | None = None,
+    *,
+    hops: int = 2,
+    threshold: float = 0.0,
+    run: Runner = cached,
+) -> SideBySide:
+    """Groups of one study or of several, each at its own n and critical scale, in one layout."""
+    if len(sides) < 2:
+        raise InputError("Choose two groups or more to put side by side.")
+    named = dict(zip(_distinct(sides), sides, strict=True))
+    genes = sides[0][0].focus_genes(sides[0][1]) if focus is None else list(focus)
+    networks = {name: study.arrays(group) for name, (study, group) in named.items()}
+    union = nx.Graph()
+    for network in networks.values():
+        at_focus = network.genes.isin(genes)[network.edges].any(axis=1)
+        union.add_edges_from(network.label(network.edges[at_focus]))
+    if not union:
+        raise UnknownGeneError(f"None of these groups' networks has {name_some(genes)}.")
+    rows, edges = {}, {}
+    for name, (study, group) in named.items():
+        result = critical(study, group, run=run)
+        edges[name] = neighbourhood(result, genes, hops=hops, threshold=threshold)
+        union.add_edges_from(edges[name].index)
+        rows[name] = {
+            "n": group_size(study, group),
+            "critical_scale": result.critical_scale,
+            "edge_count": len(edges[name]),
+            "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
+        }
+    groups = pd.DataFrame.from_dict(rows, orient="index").rename_axis("group")
+    return SideBySide(named, genes, groups, edges, run(plan_layout(as_arrays(union))), union)
+
+
+def equal_size(
+    view: SideBySide, *, subsamples: int = SUBSAMPLES, seed: int = 0, run: Runner = cached
+) -> EqualSize:
+    """What each group keeps and loses of the edges in `view`, and of all at its focus genes.
+
+    Every group is taken at the smallest group's n, and at the smallest critical scale.
+    """
+    if unknown := list(view.groups.index[view.groups["n"].isna()]):
+        raise MissingInputError(f"The number of patients behind {name_some(unknown)} is unknown.")
+    size, scale = int(view.groups["n"].min()), float(view.groups["critical_scale"].min())
+    draws = {name: resampling(*side, size=size) for name, side in view.sides.items()}
+    return at_equal_size(
+        draws, view.union.edges, scale=scale, subsamples=subsamples, rng=seed, run=run
+    )
+
+
+def _topology(study: Study, graph: nx.Graph | None) -> nx.Graph:
+    genes = study.expression_of().index
+    if graph is not None:
+        return match_network(graph, genes)
+    if study.curvature_graph is None:
+        raise MissingInputError(f"This needs a gene network, and {study.title} has none.")
+    return study.curvature_graph
+
+
+def _by_patient(study: Study, group: str, graph: nx.Graph) -> pd.DataFrame:
+    rows = expression_on(study.expression_of(study.choose_group(group)), graph)
+    return rows.T.groupby(patient_names(rows, patients_of(study)), sort=False).mean().T
+
+
+def _distinct(items: Sequence[tuple[Study, str]]) -> list[str]:
+    """Names for things of one study or more; with the study's title where there are several."""
+    several = len({study.id for study, _ in items}) > 1
+    alike = len({study.title for study, _ in items}) < len({study.id for study, _ in items})
+    names = [
+        f"{study.id if alike else study.title}: {name}" if several else name
+        for study, name in items
+    ]
+    if len(set(names)) < len(names):
+        raise InputError(f"Choose each only once: {name_some(names)}.")
+    return names

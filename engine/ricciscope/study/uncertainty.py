@@ -1,0 +1,118 @@
+"""How sure a study's findings are: by bootstrap or, without expression, by a sensitivity check."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ricciscope.chunks import Runner
+from ricciscope.errors import MissingInputError
+from ricciscope.network.arrays import Pair
+from ricciscope.stats.resampling import (
+    Resampling,
+    bootstrap,
+    patient_names,
+    sensitivity_check,
+    subsample,
+)
+from ricciscope.stats.screen_stability import ScreenStability, repeat_screen
+from ricciscope.stats.support import (
+    RESAMPLES,
+    EdgeUncertainty,
+    Support,
+    examine_edge,
+    plan_edge_support,
+)
+from ricciscope.study.analyses import critical
+from ricciscope.study.model import Study
+from ricciscope.study.running import cached
+
+
+def patients_of(study: Study) -> pd.Series | None:
+    """Each sample's patient, if the sheet says."""
+    return None if study.patient_column is None else study.sheet[study.patient_column]
+
+
+def group_size(study: Study, group: str | None = None) -> int | None:
+    """The number of patients behind a group's network, if it is known."""
+    group = study.choose_group(group)
+    if group in study.networks:
+        size: int | None = study.networks[group].graph.get("samples")
+        return size
+    return len(set(patient_names(study.expression_of(group), patients_of(study))))
+
+
+def resampling(study: Study, group: str | None = None, *, size: int | None = None) -> Resampling:
+    """How a group's strengths are redrawn; with `size`, as subsamples of that many patients.
+
+    Its `method` is the name to show beside every result.
+    """
+    group = study.choose_group(group)
+    network = study.arrays(group)
+    if group in study.networks:
+        if (samples := group_size(study, group)) is None:
+            raise MissingInputError(
+                f"This needs expression values, or the number of patients behind the {group} "
+                f"network, and {study.title} has neither."
+            )
+        return sensitivity_check(network, samples, as_if=size)
+    expression, patients = study.expression_of(group), patients_of(study)
+    if size is None:
+        return bootstrap(expression, network, patients=patients)
+    return subsample(expression, network, size, patients=patients)
+
+
+def edge(
+    study: Study,
+    group: str | None,
+    pair: Pair,
+    *,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    run: Runner = cached,
+) -> EdgeUncertainty:
+    """One edge's interval, its band over the scales, and what topology alone gives."""
+    draws = resampling(study, group)
+    draws.network.edge_number(pair)  # refuse a wrong edge before any long work
+    scale = critical(study, group, run=run).critical_scale
+    return examine_edge(draws, pair, scale=scale, resamples=resamples, rng=seed, run=run)
+
+
+def scatter(study: Study, group: str | None, pair: Pair) -> pd.DataFrame:
+    """An edge's two genes by sample, with the samples `dropped` from its r (`.attrs["r"]`)."""
+    group = study.choose_group(group)
+    study.arrays(group).edge_number(pair)
+    if group in study.networks:
+        raise MissingInputError(f"The {group} network came without its expression values.")
+    table, weighted = study.expression_of(group).loc[list(pair)].T, study.network(group).edges[pair]
+    table = table.assign(dropped=table.index.isin(weighted["dropped_samples"]))
+    table.attrs = {"r": weighted["r"]}
+    return table.rename_axis(index="sample", columns=None)
+
+
+def support(
+    study: Study,
+    group: str | None = None,
+    *,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    run: Runner = cached,
+) -> Support:
+    """Every edge's critical curvature in each resample. `.table()["support"]` can filter."""
+    draws, scale = resampling(study, group), critical(study, group, run=run).critical_scale
+    return run(plan_edge_support(draws, None, scale=scale, resamples=resamples, rng=seed))
+
+
+def screen(
+    study: Study,
+    group: str | None = None,
+    pairs: Iterable[Pair] | None = None,
+    *,
+    edges: bool = False,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    run: Runner = cached,
+) -> ScreenStability:
+    """How stable the knockout screen, or the edge screen, is; by default for the watched pairs."""
+    watched = study.watched_pairs(group) if pairs is None else pairs
+    draws = resampling(study, group)
+    return repeat_screen(draws, watched, edges=edges, resamples=resamples, rng=seed, run=run)
