@@ -7,4 +7,45 @@ COLUMNS = {
     "after": Column("After", "One-step curvature after the knockouts and dampening.", "+.3f"),
     "delta": Column("Δ", "Curvature after, minus curvature before.", "+.3f"),
     "outcome": Column("Outcome", "What happens to the pair. An effect counts above 0.00001."),
+    "place": Column("Place", "Its rank by size among those with the same outcome.", "d"),
+    "direct": Column(
+        "Direct",
+        "A neighbour of one of the pair's genes, or an edge at one. These change the pair's "
+        "neighbourhoods, so they have an effect by construction.",
+    ),
+    "largest": Column("Largest Δ", "The largest change to any watched pair, signed.", "+.4f"),
+    "disconnects": Column(
+        "Disconnects", "The watched pairs left without a path, and so with no Δ."
+    ),
+    "screened": Column("Screened", "How many genes or edges were tried.", ",d"),
+    "disconnected": Column("Disconnect it", "How many leave the pair without a path.", ",d"),
+    "lowered": Column("Lower it", "How many lower the pair's curvature: they weaken it.", ",d"),
+    "raised": Column("Raise it", "How many raise the pair's curvature: they strengthen it.", ",d"),
+    "joint": Column("Δ together", "The change in curvature with both genes knocked out.", "+.4f"),
+    "sum": Column("Sum of Δ", "The two genes' single effects, added.", "+.4f"),
+    "excess": Column(
+        "Beyond the sum",
+        "Δ together, minus the sum. It is about curvature, and says nothing about cell death.",
+        "+.4f",
+    ),
+    "state": Column("State", "Before or after the knockout."),
+    "origin": Column("From", "A neighbour of the pair's first gene."),
+    "destination": Column("To", "A neighbour of the pair's second gene."),
+    "mass": Column("Mass", "The share of the neighbourhood that makes this move.", ".3f"),
+    "path": Column("Path", "A shortest path. Another may be as short."),
+    "path_length": Column("Length", "The sum of 1/√strength over the path's edges.", ".3f"),
+    "mass_a": Column("Mass from A", "Its share of the first gene's total strength.", ".3f"),
+    "mass_b": Column("Mass from B", "Its share of the second gene's total strength.", ".3f"),
+    "stays": Column("Stays", "The mass that both genes put here, which need not move.", ".3f"),
 }
+
+
+def delta_name(pair: str) -> str:
+    """The name of the column with one watched pair's Δ."""
+    return f"Δ {pair}"
+
+
+def delta_column(pair: str) -> Column:
+    """That column's definition."""
+    meaning = f"The change in the one-step curvature of {pair}; empty if it is disconnected."
+    return Column(delta_name(pair), meaning, "+.4f")

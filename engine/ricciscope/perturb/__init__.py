@@ -1,1 +1,1 @@
-"""Knockouts and dampening."""
+"""Knockouts and dampening: one at a time, screened, explained, and two at once."""

@@ -1,0 +1,38 @@
+"""Gene sets in GMT files: on each line a name, a description, then the genes."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from ricciscope.errors import InputError
+from ricciscope.io.files import FilePath, read_text, reading_as
+from ricciscope.io.genes import to_symbols
+
+# Enrichr may put a weight after a gene, and ssGSEA a direction.
+_WEIGHT = re.compile(r"(,-?[\d.]+|;[ud])$")
+
+
+def read_gene_sets(path: FilePath) -> dict[str, frozenset[str]]:
+    """Each set's genes, as current symbols. Comments, titles and empty sets are passed over."""
+    source, text = Path(path).name, read_text(path)
+    written: dict[str, set[str]] = {}
+    with reading_as("a GMT file", source):
+        for number, line in enumerate(io.StringIO(text, newline=None), 1):
+            cells = [cell.strip() for cell in next(csv.reader([line], delimiter="\t"))]
+            genes = {_WEIGHT.sub("", cell) for cell in cells[2:] if cell}
+            if not genes or cells[0].startswith("#"):
+                continue
+            if not cells[0] or written.setdefault(cells[0], genes) != genes:
+                raise InputError(
+                    f"{source}, row {number}: the name “{cells[0]}” is empty or already taken. "
+                    "Start each row with a name of its own."
+                )
+    symbols = to_symbols({gene for genes in written.values() for gene in genes})
+    sets = {name: frozenset(filter(None, map(symbols.get, g))) for name, g in written.items()}
+    if not any(sets.values()):
+        raise InputError(
+            f"{source} holds no gene set. Each line of a GMT file has a name, a description and "
+            "then gene symbols, separated by tabs."
+        )
+    return {name: genes for name, genes in sets.items() if genes}

@@ -1,0 +1,107 @@
+"""A screen's effects, as ranked tables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csgraph
+
+from ricciscope.chunks import Array
+from ricciscope.columns.perturb import delta_name
+from ricciscope.errors import InputError
+from ricciscope.network.arrays import Network, Pair, as_arrays, pair_name
+from ricciscope.perturb.effects import DISCONNECTED, EFFECT_THRESHOLD, outcomes
+
+_ORDER = {DISCONNECTED: 0, "lowered": 1, "raised": 2}
+
+
+def hops_from(network: Network, genes: Iterable[str]) -> pd.Series:
+    """The fewest edges from any of `genes` to each gene; NaN where there is no path."""
+    arrays = as_arrays(network)
+    sources = arrays.numbers(genes)
+    hops = csgraph.dijkstra(arrays.matrix(), indices=sources, unweighted=True, min_only=True)
+    return pd.Series(np.where(np.isinf(hops), np.nan, hops), arrays.genes, name="hops")
+
+
+def pair_position(pairs: pd.Index, pair: Pair) -> int:
+    """Where a pair stands among the watched ones, whichever way round it is written."""
+    for position, watched in enumerate(pairs):
+        if set(watched) == set(pair):
+            return position
+    raise InputError(f"{pair_name(pair)} is not one of the watched pairs.")
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """The `delta` of `knockout_screen` or `edge_screen`, with the network that it came from."""
+
+    delta: pd.DataFrame
+    network: Network
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return list(self.delta.columns)
+
+    @property
+    def watched(self) -> list[str]:
+        return list(dict.fromkeys(gene for pair in self.pairs for gene in pair))
+
+    @cached_property
+    def hops(self) -> pd.Series:
+        """Every gene's hops from the nearest watched gene."""
+        return hops_from(self.network, self.watched)
+
+    @cached_property
+    def candidates(self) -> pd.DataFrame:
+        """The genes or edges with an effect on any pair: those that disconnect, then by size."""
+        found = self.delta[_has_effect(self.delta.to_numpy()).any(axis=1)]
+        values, names = found.to_numpy(), np.array([pair_name(pair) for pair in self.pairs])
+        largest = values[np.arange(len(values)), _size(values).argmax(axis=1)]
+        columns = {
+            "hops": _nearest(self.hops, found.index),
+            **dict(zip(map(delta_name, names), values.T, strict=True)),
+            "largest": largest,
+            "disconnects": np.array([", ".join(names[np.isnan(row)]) for row in values], str),
+        }
+        return pd.DataFrame(columns, found.index).iloc[np.argsort(-_size(largest), kind="stable")]
+
+    def ranked(self, pair: Pair) -> pd.DataFrame:
+        """One pair's effects: disconnected, lowered, then raised, each placed by size."""
+        delta = self.delta.iloc[:, pair_position(self.delta.columns, pair)]
+        delta = delta[_has_effect(delta.to_numpy())]
+        outcome = outcomes(delta.to_numpy())
+        hops = _nearest(hops_from(self.network, pair), delta.index)
+        direct = hops == (0 if delta.index.nlevels == 2 else 1)
+        columns = {"outcome": outcome, "delta": delta, "hops": hops, "direct": direct}
+        order = np.lexsort((-_size(delta.to_numpy()), [_ORDER[word] for word in outcome]))
+        table = pd.DataFrame(columns, delta.index).iloc[order]
+        table.insert(1, "place", table.groupby("outcome").cumcount() + 1)
+        return table
+
+    def summary(self) -> pd.DataFrame:
+        """By pair, how many of the screened genes or edges disconnect, lower and raise it."""
+        values = self.delta.to_numpy()
+        counts = {
+            "screened": len(values),
+            DISCONNECTED: np.isnan(values).sum(axis=0),
+            "lowered": (values < -EFFECT_THRESHOLD).sum(axis=0),
+            "raised": (values > EFFECT_THRESHOLD).sum(axis=0),
+        }
+        return pd.DataFrame(counts, pd.Index(map(pair_name, self.pairs), name="pair"))
+
+
+def _size(delta: Array) -> Array:
+    """Disconnection is the largest effect. Rounding keeps noise from ordering equal effects."""
+    return np.where(np.isnan(delta), np.inf, np.abs(delta).round(10))
+
+
+def _has_effect(delta: Array) -> Array:
+    return np.isnan(delta) | (np.abs(delta) > EFFECT_THRESHOLD)
+
+
+def _nearest(hops: pd.Series, index: pd.Index) -> Array:
+    """For a gene its own hops, for an edge those of its nearer end."""
+    ends = [hops.loc[index.get_level_values(level)] for level in range(index.nlevels)]
+    return np.asarray(np.min(ends, axis=0), np.int64)

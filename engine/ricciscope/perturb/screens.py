@@ -1,0 +1,159 @@
+"""Every gene knocked out, and every edge dampened, one at a time."""
+
+from collections.abc import Callable, Iterable
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from ricciscope.chunks import Array, Job, Progress, content_key, run
+from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays, pair_name
+from ricciscope.perturb.effects import dampening_strengths
+from ricciscope.perturb.ranking import Screen
+from ricciscope.perturb.watched import WatchedPair, watched_numbers, watcher
+
+_NEIGHBOURS_PER_CHUNK = 32
+
+
+def knockout_screen(
+    network: Network,
+    pairs: Iterable[Pair],
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Δ = κ after - κ before, genes by pairs, as each gene is removed (Elkin et al. 2024).
+
+    κ is the one-step curvature. The watched genes are left out, and NaN marks a pair that the
+    knockout disconnects. `Screen(result, network)` ranks the effects.
+
+    >>> import networkx as nx
+    >>> knockout_screen(nx.complete_graph("ABCD"), [("A", "B")])["A", "B"].round(3).to_dict()
+    {'C': -0.167, 'D': -0.167}
+    """
+    return run(plan_knockout_screen(network, pairs), workers=workers, progress=progress).delta
+
+
+def edge_screen(
+    network: Network,
+    pairs: Iterable[Pair],
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Δ = κ after - κ before, edges by pairs, as each edge is dampened (Elkin et al. 2024).
+
+    Its strength falls to 1e-6, or to a hundredth if that is less. Bridges are left out.
+
+    >>> import networkx as nx
+    >>> edge_screen(nx.cycle_graph("ABCD"), [("A", "B")]).loc[("C", "D")].round(3).item()
+    0.0
+    """
+    return run(plan_edge_screen(network, pairs), workers=workers, progress=progress).delta
+
+
+def plan_knockout_screen(network: Network, pairs: Iterable[Pair]) -> Job[Screen]:
+    """The job behind `knockout_screen`."""
+    arrays = as_arrays(network)
+    numbers = watched_numbers(arrays, pairs)
+    parts = _parts(arrays, numbers)
+
+    def prepare(workers: int) -> Callable[[tuple[int, slice]], Array]:
+        watch = watcher(arrays, numbers, workers)
+
+        def compute(part: tuple[int, slice]) -> Array:
+            pair = watch(part[0])
+            genes = np.setdiff1d(pair.genes_at_stake, numbers)[part[1]]
+            return np.array([genes, [pair.without(gene) - pair.before for gene in genes]])
+
+        return compute
+
+    def assemble(found: list[Array]) -> Screen:
+        kept = np.delete(np.arange(len(arrays.genes)), numbers.ravel())
+        delta = _spread(len(arrays.genes), parts, found)[kept]
+        return _screen(delta, arrays.genes[kept], arrays, numbers)
+
+    key = content_key("knockout screen 1", arrays.key, numbers)
+    return Job("Knockout screen", key, parts, prepare, assemble)
+
+
+def plan_edge_screen(network: Network, pairs: Iterable[Pair]) -> Job[Screen]:
+    """The job behind `edge_screen`. Its last chunk finds the bridges."""
+    arrays = as_arrays(network)
+    numbers = watched_numbers(arrays, pairs)
+    parts = _parts(arrays, numbers)
+
+    def prepare(workers: int) -> Callable[[tuple[int, slice] | None], Array]:
+        watch = watcher(arrays, numbers, workers)
+
+        def compute(part: tuple[int, slice] | None) -> Array:
+            if part is None:
+                return _bridges(arrays)
+            pair = watch(part[0])
+            edges = pair.edges_at_stake[part[1]]
+            after = [_dampened(pair, edge, slice(-1, None))[0] for edge in edges]
+            return np.array([edges, np.subtract(after, pair.before)])
+
+        return compute
+
+    def assemble(found: list[Array]) -> Screen:
+        kept = np.delete(np.arange(len(arrays.edges)), found[-1])
+        delta = _spread(len(arrays.edges), parts, found[:-1])[kept]
+        return _screen(delta, arrays.label(arrays.edges[kept]), arrays, numbers)
+
+    key = content_key("edge screen 1", arrays.key, numbers)
+    return Job("Edge screen", key, [*parts, None], prepare, assemble)
+
+
+def plan_dampening_curves(network: Network, edges: Iterable[Pair], pair: Pair) -> Job[pd.DataFrame]:
+    """One pair's curvature as each edge weakens: nine rows for each `edge`, by `strength`."""
+    arrays, listed = as_arrays(network), list(edges)
+    numbers = watched_numbers(arrays, [pair])
+    chosen = [arrays.edge_number(edge) for edge in listed]
+
+    def prepare(_: int) -> Callable[[int], Array]:
+        watched = WatchedPair(arrays, numbers[0])
+        return lambda edge: np.array(_dampened(watched, edge, slice(None)))
+
+    def assemble(found: list[Array]) -> pd.DataFrame:
+        rows = [
+            (pair_name(edge), strength, value, value - curve[0])
+            for edge, number, curve in zip(listed, chosen, found, strict=True)
+            for strength, value in zip(
+                dampening_strengths(arrays.strengths[number]), curve, strict=True
+            )
+        ]
+        return pd.DataFrame(rows, columns=["edge", "strength", "one_step", "delta"])
+
+    key = content_key("dampening curves 1", arrays.key, numbers, chosen)
+    return Job("Dampening curves", key, chosen, prepare, assemble)
+
+
+def _dampened(pair: WatchedPair, edge: int, steps: slice) -> list[float]:
+    strengths = dampening_strengths(pair.arrays.strengths[edge])[steps]
+    return [pair.weakened(np.array([edge]), strength) for strength in strengths]
+
+
+def _parts(arrays: NetworkArrays, pairs: Array) -> list[tuple[int, slice]]:
+    """Each pair's work in even shares. Only its degrees are known before the work starts."""
+    counts = 1 + arrays.degrees[pairs].sum(axis=1) // _NEIGHBOURS_PER_CHUNK
+    return [(pair, slice(k, None, n)) for pair, n in enumerate(counts.tolist()) for k in range(n)]
+
+
+def _spread(count: int, parts: list[tuple[int, slice]], found: list[Array]) -> Array:
+    delta = np.zeros((count, parts[-1][0] + 1))
+    for (pair, _), (rows, values) in zip(parts, found, strict=True):
+        delta[rows.astype(np.int64), pair] = values
+    return delta
+
+
+def _screen(delta: Array, index: pd.Index, arrays: NetworkArrays, pairs: Array) -> Screen:
+    table = pd.DataFrame(delta, index, arrays.label(pairs))
+    table.attrs = {"metric": "weighted", "idleness": 0.0}
+    return Screen(table, arrays)
+
+
+def _bridges(arrays: NetworkArrays) -> Array:
+    graph = nx.Graph()
+    graph.add_weighted_edges_from((a, b, n) for n, (a, b) in enumerate(arrays.edges.tolist()))
+    return np.array([graph.edges[edge]["weight"] for edge in nx.bridges(graph)], np.int64)

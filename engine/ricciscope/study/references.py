@@ -1,0 +1,145 @@
+"""Reference files that the user adds once, for every study: drugs, DepMap, lists and gene sets.
+
+Each is checked by reading it, and kept as an Arrow file, from which a few rows can be read alone.
+"""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io.depmap import read_cell_lines, read_gene_effects
+from ricciscope.io.drugs import read_drugs
+from ricciscope.io.files import FilePath
+from ricciscope.io.gene_lists import read_gene_list
+from ricciscope.io.gene_sets import read_gene_sets
+from ricciscope.study.folders import home_folder, private_folder
+
+FORMAT_VERSION = 1
+MAX_NAME = 100
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of reference file. Of one that is not `named`, only the latest is kept."""
+
+    label: str
+    read: Callable[[FilePath], pd.DataFrame]
+    unit: str  # what a row is
+    named: bool = False
+
+
+def _read_sets(path: FilePath) -> pd.DataFrame:
+    rows = [(name, sorted(genes)) for name, genes in read_gene_sets(path).items()]
+    return pd.DataFrame(rows, columns=["set", "genes"])
+
+
+def _read_effects(path: FilePath) -> pd.DataFrame:
+    effects = read_gene_effects(path)
+    # One list for each gene keeps its values together on disk.
+    table = pd.DataFrame({"gene": effects.index, "effects": list(effects.to_numpy())})
+    table.attrs = {"lines": list(effects.columns)}
+    return table
+
+
+KINDS = {
+    "drugs": Kind("DGIdb interactions", read_drugs, "drug-gene pairs"),
+    "gene_effects": Kind("DepMap's CRISPRGeneEffect.csv", _read_effects, "genes"),
+    "cell_lines": Kind("DepMap's Model.csv", lambda p: read_cell_lines(p).reset_index(), "lines"),
+    "gene_list": Kind(
+        "Gene list", lambda p: pd.DataFrame({"gene": read_gene_list(p).genes}), "genes", named=True
+    ),
+    "gene_sets": Kind("Gene sets (GMT)", _read_sets, "gene sets", named=True),
+}
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A kept file. `file` is what the user's own was called, and `summary` what it held."""
+
+    kind: str
+    name: str
+    file: str
+    summary: str
+
+    @property
+    def source(self) -> str:
+        return f"Your file {self.file}"
+
+    @property
+    def path(self) -> Path:
+        return _path(self.kind, self.name)
+
+    def table(self) -> pd.DataFrame:
+        with pa.OSFile(str(self.path)) as file:
+            return pa.ipc.open_file(file).read_all().to_pandas()
+
+
+def add_reference(kind: str, path: FilePath, *, name: str | None = None) -> Reference:
+    """Read a file and keep it, in place of one of that kind and name. A bad file changes nothing.
+
+    A list or a collection of sets is called `name`; by default, after its file.
+    """
+    about, file = _kind(kind), Path(path).name
+    name = " ".join((name or "").split()) or Path(file.removesuffix(".gz")).stem
+    if about.named and len(name) > MAX_NAME:
+        raise InputError(f"Give {file} a name of at most {MAX_NAME} characters.")
+    frame = about.read(path)
+    kept = Reference(kind, name if about.named else "", file, f"{len(frame):,} {about.unit}")
+    notes = {"version": FORMAT_VERSION, "reference": vars(kept), **frame.attrs}
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    schema = table.schema.with_metadata({**table.schema.metadata, "ricciscope": json.dumps(notes)})
+    with tempfile.TemporaryDirectory(dir=private_folder(kept.path.parent)) as folder:
+        draft = Path(folder) / "draft"
+        with pa.OSFile(str(draft), "wb") as output, pa.ipc.new_file(output, schema) as writer:
+            writer.write_table(table)
+        draft.replace(kept.path)
+    return kept
+
+
+def remove_reference(kind: str, name: str = "") -> None:
+    """Forget a kept file. The user's own copy is not touched."""
+    _path(kind, name if _kind(kind).named else "").unlink(missing_ok=True)
+
+
+def references(kind: str | None = None) -> list[Reference]:
+    """The kept files of one kind, or of all. One that is damaged counts as absent."""
+    found = []
+    for path in (home_folder() / "references").glob(f"{kind or '*'}-*.arrow"):
+        try:
+            with pa.OSFile(str(path)) as file:
+                notes = json.loads(pa.ipc.open_file(file).schema.metadata[b"ricciscope"])
+        except (OSError, pa.ArrowInvalid):
+            continue
+        if notes["version"] == FORMAT_VERSION:
+            found.append(Reference(**notes["reference"]))
+    return sorted(found, key=lambda kept: (kept.kind, kept.name))
+
+
+def kept_effects(kept: Reference, genes: Iterable[str]) -> pd.DataFrame:
+    """Those of `genes` that a kept gene effect file has, by cell line. No other is read."""
+    with pa.memory_map(str(kept.path)) as file:
+        table = pa.ipc.open_file(file).read_all()
+        lines = json.loads(table.schema.metadata[b"ricciscope"])["lines"]
+        names = pd.Index(table["gene"].to_numpy(), name="gene")
+        rows = np.flatnonzero(names.isin(list(genes)))
+        values = np.array([table["effects"][row].values.to_numpy(False) for row in rows.tolist()])
+    return pd.DataFrame(values.reshape(len(rows), len(lines)), names[rows], lines)
+
+
+def _kind(kind: str) -> Kind:
+    if kind not in KINDS:
+        raise InputError(f"There is no kind of file called {kind}; there are {name_some(KINDS)}.")
+    return KINDS[kind]
+
+
+def _path(kind: str, name: str) -> Path:
+    digest = hashlib.sha256(name.encode()).hexdigest()[:16]  # a name is never part of a path
+    return home_folder() / "references" / f"{kind}-{digest}.arrow"

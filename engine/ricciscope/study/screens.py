@@ -1,0 +1,83 @@
+"""A study's knockouts. Without `pairs`, the study's own watched pairs are used."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from ricciscope.chunks import Runner
+from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.perturb.doubles import DoubleKnockouts, screen_doubles
+from ricciscope.perturb.effects import EFFECT_THRESHOLD
+from ricciscope.perturb.explanation import Explanation, plan_explanation
+from ricciscope.perturb.ranking import Screen
+from ricciscope.perturb.screens import plan_dampening_curves, plan_edge_screen, plan_knockout_screen
+from ricciscope.study.model import Study
+from ricciscope.study.running import cached
+from ricciscope.targets.table import PREDICTIONS
+
+_CURVES = 6
+
+
+def knockouts(
+    study: Study,
+    group: str | None = None,
+    pairs: Sequence[Pair] | None = None,
+    *,
+    run: Runner = cached,
+) -> Screen:
+    """Every gene knocked out."""
+    return run(plan_knockout_screen(study.arrays(group), _watched(study, group, pairs)))
+
+
+def dampenings(
+    study: Study,
+    group: str | None = None,
+    pairs: Sequence[Pair] | None = None,
+    *,
+    run: Runner = cached,
+) -> Screen:
+    """Every edge dampened, but for the bridges."""
+    return run(plan_edge_screen(study.arrays(group), _watched(study, group, pairs)))
+
+
+def top_curves(edges: Screen, pair: Pair, *, run: Runner = cached) -> pd.DataFrame:
+    """The dampening curves of the six edges in `dampenings` that move one pair most."""
+    top = edges.ranked(pair)["delta"].abs().nlargest(_CURVES)
+    return run(plan_dampening_curves(edges.network, top.index, pair))
+
+
+def explanation(
+    study: Study, group: str | None, pair: Pair, knock_out: Iterable[str], *, run: Runner = cached
+) -> Explanation:
+    """One pair's transport before and after a knockout."""
+    return run(plan_explanation(study.arrays(group), pair, knock_out))
+
+
+def doubles(
+    study: Study,
+    group: str | None = None,
+    pairs: Sequence[Pair] | None = None,
+    *,
+    genes: Iterable[str] | None = None,
+    run: Runner = cached,
+) -> DoubleKnockouts:
+    """Every two candidates, or every two of `genes`, knocked out together."""
+    return screen_doubles(study.arrays(group), _watched(study, group, pairs), genes, run)
+
+
+def about(
+    study: Study, group: str | None = None, pairs: Sequence[Pair] | None = None
+) -> dict[str, object]:
+    """What an export of these results says of its origin and settings."""
+    return {
+        **study.about(),
+        "note": PREDICTIONS,
+        "group": study.choose_group(group),
+        "watched pairs": " | ".join(map(pair_name, _watched(study, group, pairs))),
+        "curvature": "one-step; weighted distance; idleness 0",
+        "an effect counts above": EFFECT_THRESHOLD,
+    }
+
+
+def _watched(study: Study, group: str | None, pairs: Sequence[Pair] | None) -> Sequence[Pair]:
+    return study.watched_pairs(group) if pairs is None else pairs

@@ -1,0 +1,177 @@
+"""A study's drug targets and enrichment, from the catalogue and the user's reference files."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import pandas as pd
+
+from ricciscope.errors import DownloadError, InputError, name_some
+from ricciscope.io import catalogue
+from ricciscope.io.drugs import CATALOGUE_FILE, read_drugs
+from ricciscope.io.gene_sets import read_gene_sets
+from ricciscope.io.genes import to_symbols
+from ricciscope.perturb.ranking import Screen
+from ricciscope.study import ewing
+from ricciscope.study.model import Study
+from ricciscope.study.references import KINDS, Reference, kept_effects, references
+from ricciscope.targets.dependency import dependency, disease_sizes
+from ricciscope.targets.enrichment import annotated_genes, enrich
+from ricciscope.targets.evidence import (
+    Evidence,
+    absent,
+    drug_evidence,
+    list_evidence,
+    spelled_as,
+)
+from ricciscope.targets.reported import reported_evidence
+from ricciscope.targets.table import TargetTable, target_table
+
+Background: TypeAlias = Literal["screened", "genome"]
+
+BACKGROUNDS = {
+    "screened": "The genes that were screened",
+    "genome": "Whole genome: every gene in the collection",
+}
+COLLECTIONS = {
+    "Hallmark": ("h.all.v7.0.symbols.gmt", "MSigDB 7.0 (CC BY 4.0)"),
+    "Reactome": ("c2.cp.reactome.v7.0.symbols.gmt", "Reactome, via MSigDB 7.0 (CC BY 4.0)"),
+    "GO": (
+        "enrichr.GO_Biological_Process_2021.gmt",
+        "Gene Ontology biological process 2021, via Enrichr (CC BY 4.0)",
+    ),
+}
+_OWN = "{} (yours)"
+_EWING_DISEASE = "Ewing Sarcoma"
+_DEPMAP_KINDS = ("gene_effects", "cell_lines")
+
+
+def targets(
+    study: Study, group: str | None, screen: Screen, *, disease: str | None = None
+) -> TargetTable:
+    """The candidates of a group's `screens.knockouts`, with all that is known of them.
+
+    `disease` is one of `diseases()`; the Ewing study's own is chosen for it. A simulated study
+    gets no columns from real sources.
+    """
+    genes, evidence = screen.candidates.index, []
+    if study.expression is not None:
+        medians = study.expression_of(study.choose_group(group)).reindex(genes).median(axis=1)
+        evidence.append(Evidence(medians.to_frame("median_expression"), study.title))
+    if not study.simulated:
+        if study.id == ewing.ID:
+            evidence.append(reported_evidence(genes))
+        evidence += [
+            list_evidence(genes, kept.name, set(kept.table()["gene"]), kept.source)
+            for kept in references("gene_list")
+        ]
+        evidence += [_dependency(genes, disease or usual_disease(study)), _drugs(genes)]
+    return target_table(screen, evidence)
+
+
+def diseases() -> pd.Series:
+    """The number of cell lines of each disease that can be tested; empty without DepMap's files."""
+    files = _depmap()
+    if len(files) < len(_DEPMAP_KINDS):
+        return pd.Series(name="lines", dtype=int)
+    return disease_sizes(kept_effects(files["gene_effects"], []), _lines(files))
+
+
+def usual_disease(study: Study) -> str | None:
+    """The disease that is tested until another is chosen."""
+    return _EWING_DISEASE if study.id == ewing.ID and _EWING_DISEASE in diseases() else None
+
+
+def collections() -> list[str]:
+    """The names of the catalogue's collections of gene sets, then the user's."""
+    return [*COLLECTIONS, *(_OWN.format(kept.name) for kept in references("gene_sets"))]
+
+
+def enrichment(
+    screen: Screen,
+    collection: str,
+    *,
+    genes: Iterable[str] | None = None,
+    background: Background = "screened",
+) -> pd.DataFrame:
+    """`enrich` for a knockout screen's candidates, or other `genes`. `.attrs` has the settings.
+
+    A watched gene was not screened, so it joins the background only if it is among `genes`.
+    """
+    if background not in BACKGROUNDS:
+        raise InputError(f'background must be "screened" or "genome", not {background!r}.')
+    sets, source = _collection(collection)
+    chosen = list(screen.candidates.index if genes is None else genes)
+    pool = [*screen.delta.index, *set(screen.watched).intersection(chosen)]
+    symbols = to_symbols([*pool, *chosen])
+    chosen, pool = ([symbols.get(gene, gene) for gene in some] for some in (chosen, pool))
+    table = enrich(
+        chosen, sets, background=annotated_genes(sets) if background == "genome" else pool
+    )
+    table.attrs |= {"gene sets": f"{collection}: {source}", "background": BACKGROUNDS[background]}
+    return table
+
+
+def retry_downloads() -> None:
+    """A catalogue file that could not be had is not asked for again, until this is called."""
+    _read_once.cache_clear()
+
+
+def _drugs(genes: pd.Index) -> Evidence:
+    for kept in references("drugs"):
+        return drug_evidence(genes, kept.table(), kept.source)
+    try:
+        drugs = _from_catalogue(CATALOGUE_FILE, read_drugs)
+    except DownloadError as error:
+        return absent(genes, "has_drug", f"{error} Or add interactions.tsv from dgidb.org.")
+    return drug_evidence(genes, drugs, "DGIdb, as packaged in PANACEA")
+
+
+def _dependency(genes: pd.Index, disease: str | None) -> Evidence:
+    files = _depmap()
+    if lacking := [KINDS[kind].label for kind in _DEPMAP_KINDS if kind not in files]:
+        return absent(genes, "dependent", f"Add {name_some(lacking)}, from depmap.org/portal.")
+    if disease is None:
+        return absent(genes, "dependent", "Choose a disease to test its cell lines.")
+    effects = kept_effects(files["gene_effects"], [*genes, *to_symbols(genes).values()])
+    rows = effects.reindex(spelled_as(genes, set(effects.index))).set_axis(genes)
+    source = f"DepMap, {disease} against other cell lines. {files['gene_effects'].source}"
+    return Evidence(dependency(rows, _lines(files), disease), source)
+
+
+def _depmap() -> dict[str, Reference]:
+    return {kind: kept for kind in _DEPMAP_KINDS for kept in references(kind)}
+
+
+def _lines(files: dict[str, Reference]) -> pd.Series:
+    return files["cell_lines"].table().set_index("line")["disease"]
+
+
+def _collection(name: str) -> tuple[Mapping[str, Iterable[str]], str]:
+    if name in COLLECTIONS:
+        file, source = COLLECTIONS[name]
+        return _from_catalogue(file, read_gene_sets), source
+    for kept in references("gene_sets"):
+        if name == _OWN.format(kept.name):
+            return dict(kept.table().to_numpy()), kept.source
+    raise InputError(
+        f"There are no gene sets called {name}. Choose {name_some(collections(), 12)}."
+    )
+
+
+def _from_catalogue(name: str, read: Callable[[Path], Any]) -> Any:
+    """A file's content or its failure, remembered until the file appears or changes."""
+    path = catalogue.data_folder() / name
+    found = _read_once(path, path.stat().st_mtime_ns if path.is_file() else None, read)
+    if isinstance(found, str):
+        raise DownloadError(found)
+    return found
+
+
+@lru_cache(16)
+def _read_once(path: Path, _changed: int | None, read: Callable[[Path], Any]) -> Any:
+    try:
+        return read(catalogue.fetch(path.name))
+    except DownloadError as error:
+        return str(error)

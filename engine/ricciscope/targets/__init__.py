@@ -1,0 +1,1 @@
+"""From candidates to drug targets: drugs, dependency, gene lists and enrichment."""

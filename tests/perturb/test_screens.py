@@ -1,0 +1,180 @@
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reference
+import ricciscope as rs
+from ricciscope.perturb import watched
+from ricciscope.perturb.doubles import double_knockouts
+from ricciscope.perturb.explanation import explain_knockout
+from ricciscope.perturb.ranking import Screen
+from ricciscope.perturb.screens import edge_screen, knockout_screen
+from ricciscope.study import screens
+from ricciscope.study.running import from_cache
+
+PAIRS = [("G0", "G1"), ("G2", "G1")]
+CASES = {"seed": st.integers(0, 10**6), "kind": st.sampled_from(reference.KINDS)}
+PAPER = (
+    "AKT1 AR BARD1 BRCA1 BTK CREBBP CRKL DDX5 ERCC5 ERG ESR1 GAB2 HERPUD1 HMGA1 HSP90AA1 JUN KEL "
+    "MAPK1 MTCP1 NCOA1 NCOA3 NDRG1 PCBP1 POU5F1 RB1 SERP2 SETDB1 SMAD4 SOS1 STAT1 SYK TAF1 WAS "
+    "YY1AP1"
+)
+
+
+def plain_delta(graph, *, without=(), dampen=None):
+    edited = graph.copy()
+    edited.remove_nodes_from(without)
+    if dampen:
+        edited.edges[dampen]["strength"] = min(1e-6, graph.edges[dampen]["strength"] / 100)
+    after = [
+        reference.one_step(edited, [pair]).item() if nx.has_path(edited, *pair) else np.nan
+        for pair in PAIRS
+    ]
+    return after - reference.one_step(graph, PAIRS)
+
+
+def assert_close(found, expected):
+    np.testing.assert_allclose(found, np.reshape(expected, np.shape(found)), rtol=1e-7, atol=1e-8)
+
+
+@pytest.mark.parametrize("few_paths", [0, 1024], ids=["as for hubs", "as for small genes"])
+@settings(max_examples=20)
+@given(**CASES)
+def test_screens_match_editing_the_graph(few_paths, seed, kind):
+    graph = reference.random_network(seed, kind, size=16)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(watched, "_FEW_PATHS", few_paths)
+        genes, edges = knockout_screen(graph, PAIRS), edge_screen(graph, PAIRS)
+    assert list(genes.columns) == list(edges.columns) == PAIRS
+    assert list(genes.index) == list(graph)[3:]
+    assert list(edges.index) == [edge for edge in graph.edges if edge not in nx.bridges(graph)]
+    assert_close(genes, [plain_delta(graph, without=[gene]) for gene in genes.index])
+    assert_close(edges, [plain_delta(graph, dampen=edge) for edge in edges.index])
+
+
+def test_a_pair_of_hubs():
+    graph = reference.with_strength(nx.gnp_random_graph(130, 0.3, seed=1))
+    for (a, b), value in zip(graph.edges, np.random.default_rng(0).random(10**4), strict=False):
+        graph.edges[a, b]["strength"] = value
+    assert graph.degree[0] * graph.degree[1] > 1024
+    found = knockout_screen(graph, [(0, 1)], workers=2).iloc[::4]
+    assert_close(
+        found,
+        [rs.perturbation_effect(graph, [(0, 1)], knock_out=[g])["delta"] for g in found.index],
+    )
+
+
+@settings(max_examples=10)
+@given(**CASES)
+def test_doubles_match_editing_the_graph(seed, kind):
+    graph = reference.random_network(seed, kind, size=11)
+    genes = list(graph)[3:]
+    found = double_knockouts(graph, PAIRS, genes=genes)
+    assert_close(found.joint, [plain_delta(graph, without=two) for two in combinations(genes, 2)])
+    excess = found.joint.loc[("G4", "G7")] - found.single.loc[["G4", "G7"]].sum(skipna=False)
+    assert_close(excess, [found.matrix(pair).loc["G7", "G4"] for pair in PAIRS])
+
+
+@settings(max_examples=30)
+@given(**CASES)
+def test_an_explanation_is_a_cheapest_transport_along_edges(seed, kind):
+    graph = reference.random_network(seed, kind, size=14)
+    found = explain_knockout(graph, PAIRS[0], ["G5"])
+    assert_close(found.delta, plain_delta(graph, without=["G5"])[0])
+    assert not found.sentence.endswith(": .")
+    for state in filter(None, [found.before, found.after]):
+        assert (state.path[0], state.path[-1]) == PAIRS[0]
+        for end, side in (("origin", "mass_a"), ("destination", "mass_b")):
+            moved = state.moves.groupby(end)["mass"].sum().reindex(state.masses.index, fill_value=0)
+            assert_close(moved.astype(float) + state.masses["stays"], state.masses[side])
+        for path, length in zip(state.moves["path"], state.moves["path_length"], strict=True):
+            steps = [graph.edges[edge]["strength"] ** -0.5 for edge in nx.utils.pairwise(path)]
+            assert sum(steps) == pytest.approx(length)
+            assert state is found.before or "G5" not in path
+
+
+def test_sentences_name_the_cause():
+    ring = nx.cycle_graph("ABCDE")
+    assert explain_knockout(ring, ("A", "B"), ["D"]).sentence.endswith(
+        "no effect on the one-step curvature of A–B."
+    )
+    assert explain_knockout(ring, ("A", "B"), ["A"]).sentence.endswith(
+        "removes the pair A–B itself."
+    )
+    assert "A–C disconnected" in explain_knockout(ring, ("A", "C"), ["B", "D"]).sentence
+    lost = explain_knockout(ring, ("A", "C"), ["B"]).sentence
+    assert "A loses its neighbour B (50% of its mass)" in lost
+    assert "two genes gets longer (from 2.000 to 3.000)" in lost
+    longer = nx.cycle_graph("APXQBRYS")
+    assert (
+        "no neighbour is lost, but 50% of the mass"
+        in explain_knockout(longer, ("A", "B"), ["X"]).sentence
+    )
+
+
+def test_disconnection_comes_first():
+    graph = nx.Graph(["AB", "BC", "AD", "CE", "EF"])
+    screen = Screen(knockout_screen(graph, [("A", "C"), ("C", "E")]), graph)
+    assert screen.candidates["disconnects"].to_dict() == {"B": "A–C", "D": ""}
+    assert screen.candidates.index[0] == "B"
+    assert list(screen.ranked(("C", "A"))["outcome"].items()) == [
+        ("B", "disconnected"),
+        ("D", "raised"),
+    ]
+    assert screen.summary().loc["A–C"].tolist() == [3, 1, 0, 1]
+
+
+def test_two_spare_paths_disconnect_only_together():
+    found = double_knockouts(nx.Graph(["AB", "BC", "CD", "DA", "AE"]), [("A", "C")])
+    first = found.table(("A", "C")).iloc[0]
+    assert (set(first.name), first["outcome"]) == ({"B", "D"}, "disconnected")
+
+
+def test_a_network_with_nothing_to_screen():
+    graph, pairs = nx.path_graph("AB"), [("A", "B"), ("B", "A")]
+    for delta in (knockout_screen(graph, pairs), edge_screen(graph, pairs)):
+        assert delta.shape == (0, 1)
+        assert Screen(delta, graph).candidates.empty
+        assert Screen(delta, graph).ranked(("A", "B")).empty
+    assert double_knockouts(graph, pairs).matrix(("A", "B")).empty
+
+
+@pytest.mark.parametrize(
+    ("pairs", "message"),
+    [([], "Choose a pair"), ([("A", "X")], "No path joins A–X"), ([("A", "Q")], "Q is not in")],
+)
+def test_pairs_that_cannot_be_watched(pairs, message):
+    with pytest.raises(rs.RicciScopeError, match=message):
+        knockout_screen(nx.Graph(["AB", "XY"]), pairs)
+
+
+def test_the_papers_34_genes(ewing):
+    screen = screens.knockouts(ewing)
+    assert sorted(screen.candidates.index) == PAPER.split()
+    assert [len(screen.ranked(pair)) for pair in screen.pairs] == [28, 10, 28]
+    assert screen.candidates["hops"].value_counts().to_dict() == {1: 18, 2: 16}
+    assert (len(screen.delta), (screen.hops == 2).sum()) == (672, 155)
+    assert screen.candidates.index[0] == "ERG"
+    assert_close(screen.delta.loc["ERG"], [0.13027968, 0.72147884, -0.07068568])
+    assert_close(screen.delta.loc["JUN"], [-0.09350569, -0.16017720, -0.03167799])
+    assert screens.knockouts(ewing, run=from_cache).delta.equals(screen.delta)
+    ranked = screen.ranked(("FLI1", "ETV6"))
+    assert ranked.loc["ERG", ["outcome", "place", "direct"]].tolist() == ["raised", 1, True]
+    assert ranked["delta"][ranked["outcome"] == "lowered"].is_monotonic_increasing
+    sentence = screens.explanation(ewing, None, ("FLI1", "ETV6"), ["ERG"]).sentence
+    assert "from −0.367 to +0.355: FLI1 loses its neighbour ERG" in sentence
+
+
+def test_the_49_edges(ewing):
+    screen = screens.dampenings(ewing)
+    assert (len(screen.candidates), len(screen.delta)) == (49, 2667 - 153)
+    assert [len(screen.ranked(pair)) for pair in screen.pairs] == [36, 15, 36]
+    edge = next(edge for edge in screen.delta.index if set(edge) == {"ETV6", "CRKL"})
+    assert_close(screen.delta.loc[edge], [-0.00574379, 0.12042161, -0.01001061])
+    curves = screens.top_curves(screen, ("FLI1", "ETV6")).set_index("edge")
+    expected = rs.dampening_curve(ewing.arrays(), edge, [("FLI1", "ETV6")])
+    assert_close(curves.loc["–".join(edge), ["strength", "one_step"]], expected.reset_index())

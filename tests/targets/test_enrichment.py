@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import ricciscope as rs
+from ricciscope.io.gene_sets import read_gene_sets
+from ricciscope.study import targets
+from ricciscope.study.references import add_reference
+from ricciscope.targets.enrichment import enrich
+
+GENES = st.sets(st.integers(0, 39), min_size=1)
+
+
+@given(chosen=GENES, sets=st.lists(GENES, max_size=6))
+def test_matches_fishers_test_within_the_background(chosen, sets):
+    background, chosen = set(range(30)), chosen | {0}
+    found = enrich(chosen, dict(enumerate(sets)), background=background)
+    assert set(found.index) == {n for n, s in enumerate(sets) if len(s & background) >= 5}
+    assert found.attrs["left out"] == sorted(chosen - background)
+    for name, p in found["p"].items():
+        sides = [(background & some, background - some) for some in (chosen, sets[name])]
+        counts = [[len(a & b) for b in sides[1]] for a in sides[0]]
+        assert p == pytest.approx(stats.fisher_exact(counts, alternative="greater").pvalue)
+    stepped = found["p"].to_numpy() * len(found) / np.arange(1, len(found) + 1)
+    np.testing.assert_allclose(found["q"], np.minimum.accumulate(stepped[::-1])[::-1])
+
+
+@pytest.mark.parametrize(
+    ("genes", "message"), [([], "Choose some"), (["X"], "none of these"), ("A", "list of genes")]
+)
+def test_selections_that_cannot_be_tested(genes, message):
+    with pytest.raises(rs.RicciScopeError, match=message):
+        enrich(genes, {}, background=["A"])
+
+
+def test_gmt_as_tools_write_it(write):
+    path = write(
+        "a.gmt", '\ufeffTitle\r\n"One, two"\t\ttp53\tJUN,1.0\t\t\r\n\r\nB\tabout\tERG;u\r\n'
+    )
+    assert read_gene_sets(path) == {"One, two": {"TP53", "JUN"}, "B": {"ERG"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("A,,JUN,ERG\n", "by tabs"), ("A\t\tJUN\nA\t\tERG\n", "row 2")]
+)
+def test_bad_gmt(write, text, message):
+    with pytest.raises(rs.RicciScopeError, match=message):
+        read_gene_sets(write("a.gmt", text))
+
+
+def test_the_papers_finding_needs_the_whole_genome_background(screen, public_file):
+    public_file(targets.COLLECTIONS["GO"][0])
+    genome = targets.enrichment(screen, "GO", background="genome")
+    assert genome.index[0].startswith("positive regulation of transcription by RNA polymerase II")
+    assert genome["p"].iloc[0] == pytest.approx(3.8e-9, abs=0.05e-9)
+    fair = targets.enrichment(screen, "GO")
+    assert fair.attrs["background genes"] == 672
+    assert fair["q"].min() > 0.05
+
+
+def test_own_sets_and_a_module_with_a_watched_gene(screen, write):
+    add_reference("gene_sets", write("GO.gmt", "ETS\t\tFLI1\tERG\tJUN\tTP53\tAR\tETV6\n"))
+    found = targets.enrichment(screen, targets.collections()[-1], genes=["FLI1", "ERG"])
+    assert found.loc["ETS", ["overlap", "set_size"]].tolist() == [2, 5]
+    assert found.loc["ETS", "p"] == pytest.approx(5 / 673 * 4 / 672)
