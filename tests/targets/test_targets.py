@@ -66,6 +66,15 @@ def test_depmap_slice(public_file):
     assert read_gene_effects(path, ["RB1", "JUN"]).equals(effects.loc[["RB1"]])
 
 
+def test_depmap_files_saved_another_way(write):
+    effects = read_gene_effects(
+        write("a.csv", "JUN (3725);ModelID\n-0,5;ACH-000001\n0,25;ACH-000002\n")
+    )
+    assert effects.loc["JUN"].to_dict() == {"ACH-000001": -0.5, "ACH-000002": 0.25}
+    lines = read_cell_lines(write("b.csv", MODELS.replace(" ", "\u00a0", 1)))
+    assert set(lines) == {"Ewing Sarcoma", "Melanoma"}
+
+
 def test_old_dgidb_export(public_file):
     drugs = read_drugs(public_file("reference/dgidb_interactions_2016.tsv"))
     assert "IBRUTINIB" in set(drugs["drug"][drugs["gene"] == "BTK"])

@@ -21,19 +21,21 @@ _ANNOTATION = re.compile(r"(?i)cell.?line.*name|lineage.*|")  # in the portal's 
 def read_gene_effects(path: FilePath, genes: Iterable[str] | None = None) -> pd.DataFrame:
     """CRISPRGeneEffect.csv as genes by cell lines. With `genes`, only theirs become numbers."""
     table = read_table(path)
-    lines = _lines(table, 0)
+    ids = table.find(*_LINE_COLUMNS, "") or 0  # recent releases leave this column unnamed
+    lines = _lines(table, ids)
     if table.find(*_DISEASE_COLUMNS) is not None:
         raise InputError(f"{table.source} describes cell lines. Give CRISPRGeneEffect.csv here.")
     if table.short_rows:
         raise InputError(
             f"{table.source}, row {table.short_rows[0]} is cut short. Download the file again."
         )
-    names = [re.sub(r" \(\w*\)$", "", name) for name in table.columns]
-    symbols = to_symbols(name for name in names[1:] if not _ANNOTATION.fullmatch(name))
+    names = [re.sub(r"\s*\(\w*\)$", "", name) for name in table.columns]
+    names[ids] = ""
+    symbols = to_symbols(name for name in names if not _ANNOTATION.fullmatch(name))
     columns: dict[str, int] = {}
     for position, name in enumerate(names):
         # Where an old name and a current one meet, the current one's column holds.
-        if position and name in symbols and (symbols[name] not in columns or symbols[name] == name):
+        if name in symbols and (symbols[name] not in columns or symbols[name] == name):
             columns[symbols[name]] = position
     if genes is not None:
         columns = {g: columns[s] for g, s in to_symbols(genes).items() if s in columns}
@@ -52,7 +54,7 @@ def read_gene_effects(path: FilePath, genes: Iterable[str] | None = None) -> pd.
 def read_cell_lines(path: FilePath) -> pd.Series:
     """Model.csv (or the older sample_info.csv) as each cell line's `disease`."""
     table = read_table(path)
-    diseases = table.text(table.require(*_DISEASE_COLUMNS))
+    diseases = table.text(table.require(*_DISEASE_COLUMNS)).str.split().str.join(" ")
     lines = pd.Index(_lines(table, table.require(*_LINE_COLUMNS)), name="line")
     named = diseases.mask(diseases.str.lower().isin(MISSING)).set_axis(lines).dropna()
     if named.empty:

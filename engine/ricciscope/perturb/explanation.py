@@ -89,17 +89,17 @@ class Explanation:
             f"({_percent(sum(held.values()))} of its mass)"
             for gene, held in self.lost.items()
         ]
-        if not causes and after.cost > before.cost * (1 + _ROUNDING):
+        if not causes and self.rerouted and after.cost > before.cost * (1 + _ROUNDING):
             causes.append(
-                f"no neighbour is lost, but {_percent(self.rerouted)} of the mass loses its path, "
-                f"and the mean path gets longer ({_change(before.cost, after.cost)})"
+                f"no neighbour is lost, but {_percent(self.rerouted)} of the mass must take "
+                f"a detour, so the mean path gets longer ({_change(before.cost, after.cost)})"
             )
         if after.distance > before.distance * (1 + _ROUNDING):
             change = _change(before.distance, after.distance)
             causes.append(f"the shortest path between the two genes gets longer ({change})")
         verb = "raises" if self.delta > 0 else "lowers"
         change = _change(before.curvature, after.curvature, "+")
-        return f"{start} {verb} the one-step curvature of {pair} {change}: {name_some(causes)}."
+        return f"{start} {verb} the one-step curvature of {pair} {change}: {'; '.join(causes)}."
 
     def table(self) -> pd.DataFrame:
         """The moves before and after, with their paths as text."""
@@ -153,8 +153,8 @@ def _transport(arrays: NetworkArrays, ends: Array, routes: Array) -> Transport:
     names = arrays.genes.to_numpy()
     paths = [tuple(names[row[row >= 0]]) for row in routes[:, 2:].astype(np.int64)]
     rows = [(p[0], p[-1], *row[:2], p) for p, row in zip(paths[1:], routes[1:], strict=True)]
-    rows.sort(key=lambda row: -row[2])
     moves = pd.DataFrame(rows, columns=["origin", "destination", "mass", "path_length", "path"])
+    moves = moves.sort_values("mass", ascending=False, kind="stable", ignore_index=True)
     sides = {
         name: pd.Series(measure(arrays, end), arrays.genes[neighbours(arrays, end)[0]])
         for name, end in zip(("mass_a", "mass_b"), ends, strict=True)

@@ -75,7 +75,7 @@ class Screen:
         hops = _nearest(hops_from(self.network, pair), delta.index)
         direct = hops == (0 if delta.index.nlevels == 2 else 1)
         columns = {"outcome": outcome, "delta": delta, "hops": hops, "direct": direct}
-        order = np.lexsort((-_size(delta.to_numpy()), [_ORDER[word] for word in outcome]))
+        order = np.lexsort((-_size(delta.to_numpy()), np.array([_ORDER[word] for word in outcome])))
         table = pd.DataFrame(columns, delta.index).iloc[order]
         table.insert(1, "place", table.groupby("outcome").cumcount() + 1)
         return table

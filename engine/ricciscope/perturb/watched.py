@@ -98,7 +98,7 @@ class WatchedPair:
             mass, rows, sinks = self._moves(masses, table)
             return float(1 - mass @ table[rows, sinks] / distance)
         mass, support = np.concatenate(masses), np.concatenate(self.places).astype(np.uint32)
-        start = np.cumsum([0, *map(np.count_nonzero, masses)], dtype=np.uint32)
+        start = np.cumsum([0, *(int((side > 0).sum()) for side in masses)], dtype=np.uint32)
         measures = Measures(start, support[mass > 0], mass[mass > 0])
         return float(1 - pair_costs(measures, _BOTH, table, self.row_of)[0] / distance)
 

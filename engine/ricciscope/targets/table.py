@@ -85,7 +85,8 @@ class TargetTable:
 def target_table(screen: Screen, evidence: Iterable[Evidence] = ()) -> TargetTable:
     """Join a knockout screen's candidates with evidence on them."""
     table = screen.candidates
-    sources, missing = dict.fromkeys(table, _SCREEN), {}
+    sources = dict.fromkeys(table, _SCREEN)
+    missing: dict[str, str] = {}
     defined = {column.label: column for column in map(delta_column, map(pair_name, screen.pairs))}
     for part in evidence:
         table = table.join(part.values)
