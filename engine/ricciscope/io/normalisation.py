@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.receipts import Receipt, listing, note
@@ -156,7 +157,8 @@ def _fit_trend(counts: pd.DataFrame) -> dict[str, float] | None:
 
     spread = np.linspace(0, len(ranked) - 1, min(_TREND_GENES, len(ranked))).round().astype(int)
     chosen = counts.loc[ranked[spread]].T.round().astype(np.int64)
-    with warnings.catch_warnings():
+    # Its thousands of tiny matrix products are several times slower on BLAS threads.
+    with threadpool_limits(1), warnings.catch_warnings():
         # It warns when it takes the mean dispersion for a trend, which is handled below.
         warnings.simplefilter("ignore")
         fit = DeseqDataSet(
