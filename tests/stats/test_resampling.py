@@ -68,7 +68,9 @@ def test_an_edge_and_the_whole_network_agree_with_pot(resampling):
     assert np.allclose(whole.curvature[11], reference.dynamic(drawn_graph(resampling, 11, 3), 0.7))
     assert np.allclose(one.resampled, whole.curvature.loc[edge])
     assert one.interval == pytest.approx(np.percentile(one.resampled, [2.5, 97.5]))
-    assert one.passes(0.3) == whole.table(0.3).at[edge, "passes"] == (one.resampled >= 0.3).sum()
+    assert (
+        one.passes(0.3) == whole.table(0.3).at[edge, "times_passed"] == (one.resampled >= 0.3).sum()
+    )
     shuffled = drawn_graph(topology_alone(resampling.network), 0, 3)
     assert one.shuffled[0] == pytest.approx(
         reference.dynamic(shuffled, 0.7)[list(shuffled.edges).index(edge)]

@@ -73,7 +73,8 @@ def bootstrap(
         raise InputError(f"A bootstrap needs {MIN_BOOTSTRAP} patients or more, not {count}.")
 
     def weights(rng: np.random.Generator) -> Array:
-        return np.bincount(rng.integers(count, size=count), minlength=count).take(owners)
+        times = np.bincount(rng.integers(count, size=count), minlength=count)
+        return np.asarray(times[owners])
 
     arrays, values = _values_on(expression, network)
     key = content_key("bootstrap 1", arrays.key, values, owners)

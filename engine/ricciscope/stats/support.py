@@ -32,7 +32,7 @@ class Support:
         values = self.curvature.to_numpy()
         passes = (values >= threshold).sum(axis=1)
         table = percentiles(values.T, self.curvature.index)
-        table = table.assign(passes=passes, support=passes / values.shape[1])
+        table = table.assign(times_passed=passes, support=passes / values.shape[1])
         table.attrs = {**self.settings, "threshold": threshold}
         return table
 
@@ -121,7 +121,7 @@ def edge_support(
 
     >>> import networkx as nx
     >>> alike = topology_alone(nx.complete_graph("ABC"))
-    >>> edge_support(alike, scale=0.5, resamples=5).table()["passes"].tolist()
+    >>> edge_support(alike, scale=0.5, resamples=5).table()["times_passed"].tolist()
     [5, 5, 5]
     """
     job = plan_edge_support(resampling, pairs, scale=scale, resamples=resamples, rng=rng)
