@@ -125,3 +125,13 @@ def test_hop_costs_refuse_mass_that_cannot_arrive():
     pieces = as_arrays(nx.Graph([(0, 1), (2, 3)])).adjacency
     with pytest.raises(ConvergenceError):
         hop_costs(pieces, np.array([[1.0, 0, 0, -1]]))
+
+
+@pytest.mark.parametrize("kind", reference.KINDS)
+def test_trees_large_enough_for_long_pivots_agree_with_pot(kind):
+    graph, rng = reference.random_network(7, kind, size=400), np.random.default_rng(7)
+    mu, nu = random_measures(rng, 8, len(graph)), random_measures(rng, 8, len(graph))
+    costs = reference.distances(graph)
+    expected = [reference.wasserstein(a, b, costs) for a, b in zip(mu, nu, strict=True)]
+    found = transport_costs(prepared(graph), (mu - nu).reshape(2, 4, -1)).ravel()
+    np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-9)

@@ -10,9 +10,11 @@ from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
 from ricciscope.errors import InputError
 from ricciscope.network.arrays import Metric, Network, NetworkArrays, Pair, as_arrays
 from ricciscope.transport.local import Measures, pair_costs
-from ricciscope.transport.paths import distance_rows
+from ricciscope.transport.local_hops import pair_hop_costs
+from ricciscope.transport.paths import FAR, distance_rows, hop_columns
 
 _PAIRS_PER_CHUNK = 1024
+_MOST_DISTANCES = 2**26  # half a gigabyte
 
 
 def pair_curvature(
@@ -83,11 +85,48 @@ def curvature_function(
     arrays: NetworkArrays, measures: Measures, lengths: Array, pairs: Array, *, workers: int = 1
 ) -> Callable[[Array], Array]:
     """Find the distances that `pairs` need, and return κ as a function of any of those pairs."""
-    needed = np.zeros(len(arrays.genes), bool)
-    needed[pairs[:, 0]] = True
-    needed[arrays.adjacency.head[needed[arrays.tails]]] = True
+    if len(lengths) and lengths.min() == lengths.max():  # κ does not depend on the unit of length
+        needed = _around(arrays, pairs.ravel())
+        hops, column = hop_columns(arrays.adjacency, np.flatnonzero(needed)), np.cumsum(needed) - 1
+        if hops is not None:
+            return partial(_hop_curvature, measures, hops, column)
+    if _too_many(arrays, pairs):
+        return partial(_curvature_in_parts, arrays, measures, lengths)
+    needed = _around(arrays, pairs[:, 0])
     rows = distance_rows(arrays.adjacency, lengths, np.flatnonzero(needed), workers=workers)
     return partial(_curvature, measures, rows, np.cumsum(needed) - 1)
+
+
+def _around(arrays: NetworkArrays, genes: Array) -> Array:
+    """A mask of these genes and their neighbours."""
+    marked = np.zeros(len(arrays.genes), bool)
+    marked[genes] = True
+    marked[arrays.adjacency.head[marked[arrays.tails]]] = True
+    return marked
+
+
+def _curvature_in_parts(
+    arrays: NetworkArrays, measures: Measures, lengths: Array, pairs: Array
+) -> Array:
+    """Find distances for a part of the pairs at a time. Slower, as some are found many times."""
+    curvature = np.empty(len(pairs))
+    # Sorted, pairs that start at one gene share its neighbours' distances.
+    order = np.argsort(pairs[:, 0], kind="stable")
+    for part in np.array_split(order, 2 if _too_many(arrays, pairs) else 1):
+        curvature[part] = curvature_function(arrays, measures, lengths, pairs[part])(pairs[part])
+    return curvature
+
+
+def _too_many(arrays: NetworkArrays, pairs: Array) -> bool:
+    """Whether these pairs need more distances than are kept at once, and can be split."""
+    count = _around(arrays, pairs[:, 0]).sum() * len(arrays.genes)
+    return bool(count > _MOST_DISTANCES and np.ptp(pairs[:, 0]))
+
+
+def _hop_curvature(measures: Measures, hops: Array, column: Array, pairs: Array) -> Array:
+    distance = hops[pairs[:, 0], column[pairs[:, 1]]]
+    costs = pair_hop_costs(measures, pairs, hops, column)
+    return np.asarray(1 - costs / np.where(distance < FAR, distance, np.nan))
 
 
 def _curvature(measures: Measures, rows: Array, row_of: Array, pairs: Array) -> Array:

@@ -5,7 +5,7 @@ from scipy import special
 
 from ricciscope.chunks import Array
 from ricciscope.transport.kernel import kernel
-from ricciscope.transport.paths import Adjacency
+from ricciscope.transport.paths import Adjacency, four
 
 _NEGLIGIBLE = 1e-17
 _STEPS_AT_ONCE = 24
@@ -41,14 +41,15 @@ def diffused_differences(graph: Adjacency, inflow: Array, pairs: Array, times: A
 def _walk(start: Array, head: Array, inflow: Array, walk: Array) -> None:
     """Fill each layer of `walk` with one more step than the layer before."""
     layers, size, lanes = walk.shape
-    arriving = np.empty(lanes)
     for layer in range(1, layers):
         before, after = walk[layer - 1], walk[layer]
         for node in range(size):
-            arriving[:] = 0.0
-            for arc in range(start[node], start[node + 1]):
-                other, share = head[arc], inflow[arc]
-                for lane in range(lanes):
-                    arriving[lane] += share * before[other, lane]
+            end = start[node + 1]
             for lane in range(lanes):
-                after[node, lane] = arriving[lane]
+                after[node, lane] = 0.0
+            for arc in range(start[node], end, 4):
+                (a, b, c, d), (p, q, r, s) = four(head, arc, end), four(inflow, arc, end)
+                q, r, s = q * (arc + 1 < end), r * (arc + 2 < end), s * (arc + 3 < end)
+                for lane in range(lanes):
+                    one = p * before[a, lane] + q * before[b, lane]
+                    after[node, lane] += one + (r * before[c, lane] + s * before[d, lane])

@@ -14,7 +14,11 @@ from ricciscope.errors import ConvergenceError
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel computes with NaN, and saying so lets min and max become single instructions.
-_OPTIONS = {"error_model": "numpy", "fastmath": {"nnan", "nsz", "contract"}}
+_OPTIONS = {
+    "error_model": "numpy",
+    "fastmath": {"nnan", "nsz", "contract"},
+    "no_cfunc_wrapper": True,
+}
 
 # numba notices a change only in a kernel's own file, but ours call each other across files.
 _FOLDER = Path(__file__).parent
@@ -31,9 +35,15 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = usual
 
 
-def inlined(function: Function) -> Function:
-    """For a step of an inner loop, where a call would cost more than the step."""
-    return cast("Function", numba.njit(inline="always", **_OPTIONS)(function))
+def inner(function: Function) -> Function:
+    """For a step that only kernels call, and that makes no array.
+
+    With no Python wrapper and no reference counts, it is quick to compile and to call.
+    """
+    return cast(
+        "Function",
+        numba.njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function),
+    )
 
 
 def converged(costs: Array) -> Array:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ricciscope.chunks import Array
-from ricciscope.transport.kernel import converged, kernel
-from ricciscope.transport.simplex import WIDTH, empty_arcs, empty_tree, set_arcs, solve
+from ricciscope.transport.cut import Arcs, Cut, empty_arcs, empty_cut, set_arcs
+from ricciscope.transport.kernel import converged, inner, kernel
+from ricciscope.transport.simplex import solve
+from ricciscope.transport.tree import Tree, empty_tree
 
 
 class Measures(NamedTuple):
@@ -16,6 +18,10 @@ class Measures(NamedTuple):
     node: Array
     mass: Array
 
+    def sizes(self, numbers: Array) -> Array:
+        """How many nodes each of these measures covers."""
+        return np.asarray(self.start[numbers + 1] - self.start[numbers], np.int64)
+
 
 def pair_costs(measures: Measures, pairs: Array, rows: Array, row_of: Array) -> Array:
     """W1 between the two measures of each pair.
@@ -23,61 +29,81 @@ def pair_costs(measures: Measures, pairs: Array, rows: Array, row_of: Array) -> 
     `rows[row_of[u], v]` is the distance from u to v. It is read for u under a pair's first
     measure and v under its second, and must be finite there.
     """
-    return converged(_costs(measures, np.ascontiguousarray(pairs, np.int64), rows, row_of))
+    pairs = np.ascontiguousarray(pairs, np.int64)
+    sizes = measures.sizes(pairs)
+    nodes, cells = sizes.sum(axis=1).max(initial=0) + 1, sizes.prod(axis=1).max(initial=0)
+    arcs, costs = empty_arcs(nodes, 2 * cells), np.zeros(len(pairs))
+    room = np.zeros(rows.shape[1]), np.empty(nodes, np.uint32), np.empty(nodes), np.empty(cells)
+    simplex = arcs, empty_tree(nodes), empty_cut(nodes, arcs)
+    _fill_costs(
+        costs, measures, pairs, rows, row_of, np.arange(nodes, dtype=np.uint32), room, simplex
+    )
+    return converged(costs)
+
+
+@inner
+def net_masses(
+    measures: Measures, x: int, y: int, zeros: Array, place: Array, supply: Array
+) -> tuple[int, int]:
+    """List the nodes where measure x exceeds y, then those where y does, with the differences.
+
+    Mass that both put on a node stays there. Returns where each of the two lists ends.
+    """
+    start, support, mass = measures
+    for end, sign in ((x, 1.0), (y, -1.0)):
+        for entry in range(start[end], start[end + 1]):
+            zeros[support[entry]] += sign * mass[entry]
+    nodes = sources = np.uint64(0)
+    for end, sign in ((x, 1.0), (y, -1.0)):
+        sources = nodes
+        for entry in range(start[end], start[end + 1]):
+            place[nodes] = node = support[entry]
+            supply[nodes] = net = zeros[node]
+            zeros[node] = sign * min(sign * net, 0.0)
+            nodes += np.uint64(sign * net > 0)
+    return np.int64(sources), np.int64(nodes)
 
 
 @kernel
-def _costs(measures: Measures, pairs: Array, rows: Array, row_of: Array) -> Array:
-    start, support, mass = measures
-    sizes = np.diff(start.astype(np.int64))
-    most_nodes, most_arcs = 1, 0
-    for x, y in pairs:
-        most_nodes = max(most_nodes, sizes[x] + sizes[y])
-        most_arcs = max(most_arcs, 2 * sizes[x] * sizes[y])
-    arcs = empty_arcs(most_nodes + most_arcs // WIDTH)
-    tree = empty_tree(most_nodes, len(arcs.owner))
-    between = np.empty(most_arcs // 2)
-    numbers = np.arange(most_nodes)
-    place, supply = np.empty(most_nodes, np.uint32), np.empty(most_nodes)
-    net = np.zeros(rows.shape[1])
-    costs = np.zeros(len(pairs))
-
-    for index, (x, y) in enumerate(pairs):
-        # Mass that both measures put on a node stays there. Sources come first, then sinks.
-        for end, sign in ((x, 1.0), (y, -1.0)):
-            for entry in range(start[end], start[end + 1]):
-                net[support[entry]] += sign * mass[entry]
-        nodes = sources = 0
-        for end, sign in ((x, 1.0), (y, -1.0)):
-            sources = nodes
-            for entry in range(start[end], start[end + 1]):
-                node = support[entry]
-                if sign * net[node] > 0:
-                    place[nodes], supply[nodes] = node, net[node]
-                    net[node] = 0.0
-                    nodes += 1
+def _fill_costs(
+    costs: Array,
+    measures: Measures,
+    pairs: Array,
+    rows: Array,
+    row_of: Array,
+    numbers: Array,
+    room: tuple[Array, Array, Array, Array],
+    simplex: tuple[Arcs, Tree, Cut],
+) -> None:
+    zeros, place, supply, table = room
+    arcs, tree, cut = simplex
+    for index in range(len(pairs)):
+        sources, nodes = net_masses(
+            measures, pairs[index, 0], pairs[index, 1], zeros, place, supply
+        )
         sinks = nodes - sources
         if sources == 0 or sinks == 0:
             continue
         # The root absorbs the rounding in the total, which is harmless where the mass is.
-        root = supply[:sources].argmax()
-        place[0], place[root] = place[root], place[0]
-        supply[0], supply[root] = supply[root], supply[0]
+        for source in range(sources):
+            if supply[source] > supply[0]:
+                place[0], place[source] = place[source], place[0]
+                supply[0], supply[source] = supply[source], supply[0]
 
         # To start with, every sink hangs on the root and every other source on its best sink.
-        table = between[: sources * sinks].reshape(sources, sinks)
         free, unit = nodes, np.inf
         for source in range(sources):
             row, best, lowest = row_of[place[source]], 0, np.inf
+            own = table[source * sinks : (source + 1) * sinks]
             for sink in range(sinks):
-                table[source, sink] = distance = rows[row, place[sources + sink]]
-                unit = min(unit, distance)
-                if distance - table[0, sink] < lowest:
-                    best, lowest = sink, distance - table[0, sink]
-            tree.parent[source], tree.rise[source] = sources + best, table[source, best]
-            free = set_arcs(arcs, source, numbers[sources:nodes], table[source], free)
+                own[sink] = rows[row, place[sources + sink]]
+            for sink in range(sinks):
+                unit = min(unit, own[sink])
+                if own[sink] - table[sink] < lowest:
+                    best, lowest = sink, own[sink] - table[sink]
+            tree.parent[source], tree.rise[source] = sources + best, own[best]
+            free = set_arcs(arcs, source, numbers[sources:nodes], own, free)
         for sink in range(sinks):
-            tree.parent[sources + sink], tree.rise[sources + sink] = 0, -table[0, sink]
-            free = set_arcs(arcs, sources + sink, numbers[:sources], table[:, sink], free)
-        costs[index] = solve(arcs, tree, supply[:nodes], unit)
-    return costs
+            tree.parent[sources + sink], tree.rise[sources + sink] = 0, -table[sink]
+            free = set_arcs(arcs, sources + sink, numbers[:sources], table[sink::sinks], free)
+        costs[index] = solve(arcs, tree, cut, supply[:nodes], unit, np.bool_(False))

@@ -7,16 +7,11 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ricciscope.chunks import Array
+from ricciscope.transport.cut import Arcs, Cut, empty_arcs, empty_cut, set_arcs
 from ricciscope.transport.kernel import converged, kernel
 from ricciscope.transport.paths import adjacency
-from ricciscope.transport.simplex import (
-    WIDTH,
-    Arcs,
-    empty_arcs,
-    empty_tree,
-    set_arcs,
-    solve,
-)
+from ricciscope.transport.simplex import solve
+from ricciscope.transport.tree import Tree, empty_tree
 
 
 class FlowGraph(NamedTuple):
@@ -49,12 +44,14 @@ def flow_graph(size: int, edges: Array, lengths: Array) -> FlowGraph:
 
     inner = in_core[edges].all(axis=1)
     core = adjacency(int(in_core.sum()), number[edges[inner]])
+    arcs = empty_arcs(core.size, len(core.head))
+    _fill_arcs(arcs, core.start, core.head, lengths[inner][core.edge])
     return FlowGraph(
         original.astype(np.uint32),
         number[parent[original]].astype(np.uint32),
         (matrix + matrix.T)[original, parent[original]],
         core.size,
-        _blocks(core.start, core.head, lengths[inner][core.edge]),
+        arcs,
     )
 
 
@@ -68,7 +65,12 @@ def transport_costs(graph: FlowGraph, supplies: Array) -> Array:
     >>> transport_costs(path, np.array([[[1.0, 0.0, -1.0], [0.5, -0.5, 0.0]]]))
     array([[3. , 0.5]])
     """
-    return converged(_costs(graph, np.ascontiguousarray(supplies, dtype=np.float64)))
+    supplies = np.ascontiguousarray(supplies, dtype=np.float64)
+    tree, cut = empty_tree(graph.core), empty_cut(graph.core, graph.arcs)
+    first = graph.parent[: graph.core].copy(), -graph.reach[: graph.core], np.zeros(graph.core)
+    costs, supply = np.zeros(supplies.shape[:2]), np.empty(supplies.shape[2])
+    _fill_costs(costs, graph, supplies, graph.reach[1:].min(), tree, cut, first, supply)
+    return converged(costs)
 
 
 def _matrix(size: int, edges: Array, lengths: Array) -> sparse.csr_array:
@@ -87,25 +89,27 @@ def _core(edges: Array, parent: Array, top_down: Array) -> Array:
 
 
 @kernel
-def _blocks(start: Array, head: Array, length: Array) -> Arcs:
+def _fill_arcs(arcs: Arcs, start: Array, head: Array, length: Array) -> None:
     free = nodes = len(start) - 1
-    arcs = empty_arcs(nodes + len(head) // WIDTH)
     for node in range(nodes):
         own = slice(start[node], start[node + 1])
         free = set_arcs(arcs, node, head[own], length[own], free)
-    return arcs
 
 
 @kernel
-def _costs(graph: FlowGraph, supplies: Array) -> Array:
+def _fill_costs(
+    costs: Array,
+    graph: FlowGraph,
+    supplies: Array,
+    unit: float,
+    tree: Tree,
+    cut: Cut,
+    first: tuple[Array, Array, Array],
+    supply: Array,
+) -> None:
     original, parent, reach, core, arcs = graph
+    first_parent, first_rise, first_potential = first
     series, steps, size = supplies.shape
-    costs = np.empty((series, steps))
-    tree = empty_tree(core, len(arcs.owner))
-    supply = np.empty(size)
-    first_parent, first_rise = parent[:core].copy(), -reach[:core]
-    first_potential = np.zeros(core)
-    unit = reach[1:].min()
     for row in range(series):
         for step in range(steps):
             for node in range(size):
@@ -116,12 +120,16 @@ def _costs(graph: FlowGraph, supplies: Array) -> Array:
                 supply[parent[node]] += supply[node]
             if step == 0:
                 # A basis turned upside down is a basis too: take the one that fits better.
-                sign = -1.0 if (first_potential * supply[:core]).sum() < 0 else 1.0
+                fit = 0.0
                 for node in range(core):
-                    tree.parent[node], tree.rise[node] = first_parent[node], sign * first_rise[node]
-            costs[row, step] = forced + solve(arcs, tree, supply[:core], unit)
+                    fit += first_potential[node] * supply[node]
+                for node in range(core):
+                    tree.parent[node] = first_parent[node]
+                    tree.rise[node] = -first_rise[node] if fit < 0 else first_rise[node]
+            costs[row, step] = forced + solve(arcs, tree, cut, supply[:core], unit, step > 0)
+            if costs[row, step] == np.inf:
+                return  # the tree is no start for the next step
             if step == 0:
                 for node in range(core):
                     first_parent[node], first_rise[node] = tree.parent[node], tree.rise[node]
-                    first_potential[node] = tree.potential[node]
-    return costs
+                    first_potential[node] = cut.potential[node]

@@ -1,14 +1,16 @@
 """Shortest distances, from many sources at once."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ricciscope.chunks import Array, slices
-from ricciscope.transport.kernel import kernel
+from ricciscope.transport.kernel import inner, kernel
 
+FAR = 64
 _LANES = 32
+_HOP_LANES = 128
 
 
 class Adjacency(NamedTuple):
@@ -53,17 +55,49 @@ def distance_rows(graph: Adjacency, lengths: Array, sources: Array, *, workers: 
     return rows
 
 
+def hop_columns(graph: Adjacency, sources: Array) -> Array | None:
+    """The hops from every node to each source, one byte each, and `FAR` where there is no path.
+
+    None if a path is too long for that.
+    """
+    columns = np.empty((graph.size, len(sources)), np.uint8)
+    for batch in slices(len(sources), _HOP_LANES):
+        count = batch.stop - batch.start
+        hops = np.full((graph.size, _HOP_LANES), FAR, np.uint8)
+        hops[sources[batch], np.arange(count)] = 0
+        _spread_hops(graph.start, graph.head, hops)
+        if (hops == FAR - 1).any():
+            return None
+        columns[:, batch] = hops[:, :count]
+    return columns
+
+
 def edge_distances(
     graph: Adjacency, edges: Array, lengths: Array, *, workers: int = 1
 ) -> tuple[Array, float]:
     """The distance between each edge's ends, and the largest finite distance in the graph."""
     between, diameter = np.empty(len(edges)), 0.0
-    for batch in slices(graph.size, 1024):  # never holds every row
+    for batch in slices(graph.size, 512):  # never holds every row
         rows = distance_rows(graph, lengths, np.arange(batch.start, batch.stop), workers=workers)
         here = (edges[:, 0] >= batch.start) & (edges[:, 0] < batch.stop)
         between[here] = rows[edges[here, 0] - batch.start, edges[here, 1]]
         diameter = max(diameter, rows.max(where=np.isfinite(rows), initial=0.0))
     return between, diameter
+
+
+@inner
+def four(values: Array, first: int, end: int) -> tuple[Any, Any, Any, Any]:
+    """Four values from `first` on, repeating the last before `end`.
+
+    A loop over SIMD lanes is slow to start, so each one serves four arcs.
+    """
+    last = end - 1
+    return (
+        values[np.uint32(first)],
+        values[np.uint32(min(first + 1, last))],
+        values[np.uint32(min(first + 2, last))],
+        values[np.uint32(min(first + 3, last))],
+    )
 
 
 @kernel
@@ -84,29 +118,49 @@ def _fill_rows(start: Array, head: Array, length: Array, sources: Array, rows: A
             distance[source, lane] = 0.0
             for arc in range(start[source], start[source + 1]):
                 stale[head[arc]] = True
-        forward, changed = True, True
+        changed = True
         while changed:
             changed = False
-            for turn in range(size):
-                node = np.uint32(turn if forward else size - 1 - turn)
+            for node in range(size):
                 if not stale[node]:
                     continue
-                stale[node] = False
-                arcs = range(start[node], start[node + np.uint32(1)])
-                best[:] = np.inf
-                for arc in arcs:
-                    other, step = head[arc], length[arc]
-                    for lane in range(len(best)):
-                        best[lane] = min(best[lane], distance[other, lane] + step)
+                stale[node], end = False, start[node + 1]
+                for lane in range(_LANES):
+                    best[lane] = np.inf
+                for arc in range(start[node], end, 4):
+                    (a, b, c, d), steps = four(head, arc, end), four(length, arc, end)
+                    for lane in range(_LANES):
+                        one = min(distance[a, lane] + steps[0], distance[b, lane] + steps[1])
+                        two = min(distance[c, lane] + steps[2], distance[d, lane] + steps[3])
+                        best[lane] = min(best[lane], min(one, two))
                 gains = 0
-                for lane in range(len(best)):
+                for lane in range(_LANES):
                     gains += best[lane] < distance[node, lane]
                     distance[node, lane] = min(best[lane], distance[node, lane])
                 if gains:
                     changed = True
-                    for arc in arcs:
+                    for arc in range(start[node], end):
                         stale[head[arc]] = True
-            forward = not forward
         for target in range(size):
             for lane in range(len(batch)):
                 rows[first + lane, target] = distance[target, lane]
+
+
+@kernel
+def _spread_hops(start: Array, head: Array, hops: Array) -> None:
+    """As `_fill_rows`, in bytes. With so many lanes, no node is worth skipping."""
+    best = np.empty(_HOP_LANES, np.uint8)
+    changed = np.ones(_HOP_LANES, np.uint8)
+    while changed.any():
+        changed[:] = 0
+        for node in range(len(hops)):
+            best[:] = FAR
+            for arc in range(start[node], start[node + 1], 4):
+                a, b, c, d = four(head, arc, start[node + 1])
+                for lane in range(_HOP_LANES):
+                    one, two = min(hops[a, lane], hops[b, lane]), min(hops[c, lane], hops[d, lane])
+                    best[lane] = min(best[lane], min(one, two))
+            for lane in range(_HOP_LANES):
+                nearest = min(hops[node, lane], np.uint8(best[lane] + 1))
+                changed[lane] |= nearest ^ hops[node, lane]
+                hops[node, lane] = nearest

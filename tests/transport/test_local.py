@@ -1,0 +1,69 @@
+"""One-step curvature by each of its routes, against POT."""
+
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import reference
+from ricciscope.network import one_step
+from ricciscope.network.arrays import as_arrays
+from ricciscope.network.one_step import pair_curvature
+from ricciscope.transport.paths import FAR, hop_columns
+
+seeds = st.integers(0, 10**6)
+
+
+def some_pairs(graph, seed, count=25):
+    pairs = list(combinations(graph, 2))
+    return [pairs[index] for index in np.random.default_rng(seed).permutation(len(pairs))[:count]]
+
+
+def assert_agrees(graph, pairs, metric, idleness=0.0):
+    found = pair_curvature(graph, pairs, metric=metric, idleness=idleness)
+    expected = reference.one_step(graph, pairs, metric, idleness)
+    np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-9)
+
+
+@pytest.mark.parametrize("kind", reference.KINDS)
+@given(seed=seeds, idleness=st.sampled_from([0.0, 0.3, 1.0]))
+def test_any_pair_agrees_under_the_hop_metric(kind, seed, idleness):
+    graph = reference.random_network(seed, kind)
+    assert_agrees(graph, some_pairs(graph, seed), "hop", idleness)
+
+
+@pytest.mark.parametrize("metric", ["hop", "weighted"])
+@pytest.mark.parametrize("choices", [1, 3, 1000])
+def test_neighbourhoods_of_more_than_a_word_agree(metric, choices):
+    rng, graph = np.random.default_rng(choices), nx.gnm_random_graph(400, 500, seed=1)
+    graph.add_edges_from((hub, other) for hub in range(6) for other in rng.permutation(400)[:150])
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    graph = graph.subgraph(nx.node_connected_component(graph, 0)).copy()
+    strengths = {edge: 1.0 + rng.integers(choices) for edge in graph.edges}
+    assert_agrees(
+        reference.with_strength(graph, strengths), list(combinations(range(6), 2)), metric
+    )
+
+
+@pytest.mark.parametrize("size", range(FAR - 2, FAR + 3))
+def test_paths_on_either_side_of_the_longest_that_a_byte_holds_agree(size):
+    graph = reference.with_strength(nx.path_graph(size))
+    assert_agrees(graph, [(0, size - 1), (1, size - 2), (size - 1, 1), (0, 1)], "hop")
+
+
+def test_hops_agree_with_networkx_and_pieces_have_no_curvature():
+    graph = nx.disjoint_union(*(reference.random_network(n, size=90) for n in range(2)))
+    hops = hop_columns(as_arrays(graph).adjacency, np.arange(1, 180))
+    np.testing.assert_array_equal(hops, reference.distances(graph, "hop").clip(0, FAR)[:, 1:])
+    found = pair_curvature(graph, [(0, 100), (0, 1)], metric="hop")
+    assert found.isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize("most", [1, 600])
+def test_a_network_too_large_for_all_its_distances_agrees(monkeypatch, most):
+    monkeypatch.setattr(one_step, "_MOST_DISTANCES", most)
+    graph = reference.random_network(3, size=39)
+    assert_agrees(graph, some_pairs(graph, 0, 60), "weighted")
