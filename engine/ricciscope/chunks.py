@@ -73,6 +73,12 @@ def run(
     found = job.stored(store) if store is not None else []
     done = {index: part for index, part in enumerate(found) if part is not None}
     missing = [index for index in range(len(job.chunks)) if index not in done]
+
+    def keep(index: int, part: Array) -> None:
+        done[index] = part
+        if store is not None:
+            store.put(job.chunk_key(index), part)
+
     if progress:
         progress(len(done), len(job.chunks))
     if missing:
@@ -80,17 +86,17 @@ def run(
         with _thread_pools().limit(limits=1):
             compute = job.prepare(workers)
             pool = ThreadPoolExecutor(workers)
+            futures = {pool.submit(compute, job.chunks[index]): index for index in missing}
             try:
-                futures = {pool.submit(compute, job.chunks[index]): index for index in missing}
                 for future in as_completed(futures):
-                    index = futures[future]
-                    done[index] = future.result()
-                    if store is not None:
-                        store.put(job.chunk_key(index), done[index])
+                    keep(futures.pop(future), future.result())
                     if progress:
                         progress(len(done), len(job.chunks))
             finally:
                 pool.shutdown(cancel_futures=True)
+                for future, index in futures.items():  # those under way when the job was stopped
+                    if not future.cancelled() and future.exception() is None:
+                        keep(index, future.result())
     return job.assemble([done[index] for index in range(len(job.chunks))])
 
 

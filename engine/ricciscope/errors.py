@@ -1,5 +1,6 @@
 """The one family of errors. Each message is written to be shown to a user as it is."""
 
+import errno
 from collections.abc import Iterable
 
 
@@ -37,6 +38,21 @@ class DownloadError(RicciScopeError):
 
 class RicciScopeWarning(UserWarning):
     """Part of the input was left out of a result."""
+
+
+def plain_words(error: BaseException) -> str | None:
+    """What to tell a user about an error that is theirs or their machine's; None for our bugs."""
+    if isinstance(error, RicciScopeError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "This machine ran out of memory. Close other programs, or use a smaller network."
+    if getattr(error, "errno", None) == errno.ENOSPC or (
+        getattr(error, "sqlite_errorname", None) == "SQLITE_FULL"
+    ):
+        return "The disk is full. Free some space and try again; no study has been changed."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return None
 
 
 def name_some(names: Iterable[object], most: int = 5) -> str:

@@ -45,11 +45,11 @@ def test_a_stopped_job_resumes():
         if done == 2:
             stop(job.key)
 
-    with pytest.raises(StoppedError):
-        Cached(workers=1, report=stop_halfway)(squares([]))
     computed = []
+    with pytest.raises(StoppedError):
+        Cached(workers=1, report=stop_halfway)(squares(computed))
     assert cached(squares(computed)) == 55
-    assert len(computed) == 3
+    assert sorted(computed) == list(range(6))
 
 
 def test_a_second_caller_joins_the_first():

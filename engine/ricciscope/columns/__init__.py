@@ -1,5 +1,7 @@
 """The name and meaning of each output column. Tables, tooltips and exports all read them here."""
 
+import pandas as pd
+
 from ricciscope.columns import network, perturb, samples, stats, targets
 from ricciscope.columns.column import Column
 
@@ -10,3 +12,13 @@ COLUMNS = {name: column for topic in TOPICS for name, column in topic.COLUMNS.it
 def describe(name: str) -> Column:
     """A column's definition. One that came from the user's own file keeps its name."""
     return COLUMNS.get(name, Column(name, ""))
+
+
+def written(column: str, value: object) -> str:
+    """A value as its column is written everywhere."""
+    if pd.isna(value):
+        return "–"
+    spec = describe(column).format
+    if not spec or isinstance(value, str):
+        return str(value)
+    return format(value, spec.replace("d", ".0f")).replace("-", "−")

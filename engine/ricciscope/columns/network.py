@@ -30,5 +30,12 @@ COLUMNS = {
     ),
     "strength": Column("|r|", "The size of the two genes' correlation in this group.", ".3f"),
     "r": Column("r", "The two genes' correlation in this group.", "+.3f"),
+    "critical_after": Column("Without", "Critical curvature without those genes.", "+.3f"),
+    "critical_scale": Column(
+        "Critical scale", "The last scale before any edge reaches 0.75.", ".3g"
+    ),
+    "passing": Column("Edges passing", "Edges whose critical curvature is 0 or more.", ",d"),
+    "passes": Column("Passes", "Whether its critical curvature is at least the threshold."),
+    "partner": Column("Partner", "The gene at the edge's other end."),
     "rank": Column("Rank", "Edges left when the filter is about to remove this one.", ",d"),
 }

@@ -23,17 +23,26 @@ def is_present(name: str) -> bool:
     return (data_folder() / name).is_file()
 
 
+def address_of(name: str) -> str:
+    """Where a catalogue file is published."""
+    return str(_catalogue().get_url(name))
+
+
 def fetch(name: str) -> Path:
     """The path of a catalogue file, downloaded first if it is absent or damaged."""
-    catalogue = pooch.create(path=data_folder(), base_url="")
-    with files(__package__).joinpath("registry.txt").open() as registry:
-        catalogue.load_registry(registry)
     try:
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-        return Path(catalogue.fetch(name, downloader=downloader))
+        return Path(_catalogue().fetch(name, downloader=downloader))
     except (OSError, ValueError) as error:  # pooch reports a wrong hash as ValueError
         state = "is damaged" if is_present(name) else "is not on this machine"
         raise DownloadError(
             f"{name} {state} and could not be downloaded. "
-            f"Get it from {catalogue.get_url(name)} and put it in {data_folder()}."
+            f"Get it from {address_of(name)} and put it in {data_folder()}."
         ) from error
+
+
+def _catalogue() -> pooch.Pooch:
+    catalogue = pooch.create(path=data_folder(), base_url="")
+    with files(__package__).joinpath("registry.txt").open() as registry:
+        catalogue.load_registry(registry)
+    return catalogue

@@ -55,3 +55,6 @@ def _flat(table: pd.DataFrame) -> pd.DataFrame:
 def _defuse(value: object) -> object:
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_START)
     return f"'{value}" if is_formula else value
+
+
+WRITERS = {"csv": csv_bytes, "xlsx": excel_bytes}

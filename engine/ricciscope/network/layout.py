@@ -12,6 +12,7 @@ from ricciscope.transport.paths import distance_rows
 _ASPECT = 1.3
 _EPOCHS = 30
 _MOST_PAIRS = 150_000
+_FEW_EDGES = 120
 
 
 def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
@@ -27,7 +28,7 @@ def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
     def assemble(parts: list[Array]) -> pd.DataFrame:
         return pd.DataFrame(parts[0], network.genes, ["x", "y"])
 
-    key = content_key("layout 1", len(network.genes), network.edges)
+    key = content_key("layout 2", len(network.genes), network.edges)
     return Job("Layout", key, [None], lambda _: positions, assemble)
 
 
@@ -47,13 +48,27 @@ def _component(network: NetworkArrays, genes: Array) -> Array:
     points -= points.mean(axis=0)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long axis lies flat
     points *= 0.68 * np.sqrt(len(genes)) / np.sqrt((points**2).sum(axis=1).mean())
-    for _ in range(60):
+    edges = network.among(np.isin(np.arange(len(network.genes)), genes)).edges
+    for turn in range(80):
+        if len(edges) <= _FEW_EDGES and turn < 70:
+            _step_off_edges(points, edges)
         first, second = spatial.KDTree(points).query_pairs(0.98, output_type="ndarray").T
         offset = points[first] - points[second] + 1e-6
         push = offset * (1 / np.linalg.norm(offset, axis=1, keepdims=True) - 1) / 2
         np.add.at(points, first, push)
         np.add.at(points, second, -push)
     return np.asarray(points - points.min(axis=0))
+
+
+def _step_off_edges(points: Array, edges: Array) -> None:
+    """Nudge genes off the edges of others, where they would seem to be joined."""
+    start, along = points[edges[:, 0]], points[edges[:, 1]] - points[edges[:, 0]]
+    relative = points[:, None] - start
+    share = (relative * along).sum(axis=2) / (along**2).sum(axis=1)
+    offset = relative - share[..., None] * along + 1e-6
+    gap = np.linalg.norm(offset, axis=2)
+    shortfall = np.where((share > 0.02) & (share < 0.98), (0.42 - gap).clip(0), 0)
+    points += 0.4 * (offset * (shortfall / gap)[..., None]).sum(axis=1)
 
 
 @kernel

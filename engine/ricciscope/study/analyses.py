@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from ricciscope.chunks import Runner
 from ricciscope.errors import MissingInputError
+from ricciscope.network.arrays import Pair
 from ricciscope.network.critical import finish_sweep, sweep_to_critical
-from ricciscope.network.dynamic import DynamicCurvature
+from ricciscope.network.dynamic import (
+    DynamicCurvature,
+    plan_dynamic_curvature,
+    plan_strength_response,
+)
 from ricciscope.network.modules import GeneModules, plan_gene_modules
 from ricciscope.samples.distances import plan_sample_distances
 from ricciscope.study.model import Study
@@ -24,6 +30,24 @@ def critical(
 def sweep(study: Study, group: str | None = None, *, run: Runner = cached) -> DynamicCurvature:
     """A group's curvature at all 55 scales."""
     return finish_sweep(critical(study, group, run=run), run)
+
+
+def evolution(
+    result: DynamicCurvature, edges: Iterable[Pair], *, run: Runner = cached
+) -> pd.DataFrame:
+    """Some edges' curvature at all 55 scales, without waiting for the other edges."""
+    network, chosen = result.network, list(edges)
+    numbers = np.array([network.edge_number(edge) for edge in chosen], dtype=np.int64)
+    curves = run(plan_dynamic_curvature(network, edges=numbers)).curvature
+    return curves.set_axis(network.label(network.pair_numbers(chosen)))
+
+
+def strength_response(result: DynamicCurvature, edge: Pair, *, run: Runner = cached) -> pd.Series:
+    """An edge's curvature at the critical scale, at its own strength and over a range of others."""
+    network = result.network
+    tried = np.linspace(0.1, 1.0, 10) ** 2 * max(1.0, network.strengths.max())
+    strengths = np.union1d(tried, network.strengths[network.edge_number(edge)])
+    return run(plan_strength_response(network, edge, strengths, scale=result.critical_scale))
 
 
 def modules(study: Study, group: str | None = None, *, run: Runner = cached) -> GeneModules:

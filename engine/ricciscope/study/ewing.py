@@ -19,7 +19,7 @@ _PATIENTS = 12
 
 def ewing_study() -> Study:
     """The Ewing sarcoma network and the distances between 70 tumours, downloaded on first use."""
-    network = read_network(fetch(NETWORK_FILE))
+    network = read_network(fetch(NETWORK_FILE), update_symbols=False)  # the paper's own names
     network.graph["samples"] = _PATIENTS
     distances = pd.read_csv(fetch(DISTANCES_FILE), index_col=0)
     subtypes = distances.index.str.rstrip("0123456789")

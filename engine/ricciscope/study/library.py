@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import DownloadError, InputError, name_some
 from ricciscope.io.catalogue import is_present
 from ricciscope.study import ewing, simulated
 from ricciscope.study.model import Study
@@ -48,3 +48,12 @@ def open_study(study_id: str) -> Study:
     if study_id not in entries:
         raise InputError(f"There is no study {study_id}. There are {name_some(entries, most=12)}.")
     return entries[study_id].open()
+
+
+@cache
+def default_study_id() -> str:
+    """The Ewing study if it can be had, and otherwise the simulated one."""
+    try:
+        return open_study(ewing.ID).id
+    except DownloadError:
+        return simulated.ID

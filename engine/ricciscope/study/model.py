@@ -113,6 +113,22 @@ class Study:
             )
         return [(genes[a], genes[b]) for a, b in ((0, 1), (1, 2), (0, 2)) if b < len(genes)]
 
+    def contents(self) -> dict[str, str]:
+        """What the study holds, in words, by heading."""
+        contents = {}
+        if len(self.sheet):
+            sizes = ", ".join(f"{name} {size}" for name, size in self.labels.value_counts().items())
+            contents["Samples"] = f"{len(self.sheet):,}" + (f": {sizes}" if sizes else "")
+        if self.expression is not None:
+            contents["Expression"] = f"{len(self.expression):,} genes"
+        elif self.distances is not None:
+            contents["Expression"] = "None; the distances between samples are ready-made"
+        if self.groups:
+            first = self.arrays()
+            size = f"{len(first.genes):,} genes and {len(first.edges):,} edges"
+            contents["Network"] = f"{size}, weighted for {name_some(self.groups, most=6)}"
+        return contents
+
     def about(self) -> dict[str, object]:
         """What every export says of its origin."""
         mark = {"warning": SIMULATED} if self.simulated else {}

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from filelock import FileLock, Timeout
@@ -73,6 +74,39 @@ class Cached:
 
 
 cached = Cached()
+
+
+@dataclass(frozen=True)
+class Impatient:
+    """The `Runner` for a click: it computes what is quick, and raises `NotReadyError` otherwise.
+
+    Work goes on for a little after it has given up, about as long as it takes another process
+    to start and take over.
+    """
+
+    wait_seconds: float = 0.7
+    work_seconds: float = 3.0
+    _too_slow: set[str] = field(default_factory=set)
+
+    def __call__(self, job: Job[Result], /) -> Result:
+        try:
+            return from_cache(job)
+        except NotReadyError:
+            if job.key in self._too_slow:
+                raise
+        deadline = time.monotonic() + self.work_seconds
+
+        def give_up(*_: object) -> None:
+            if time.monotonic() > deadline:
+                raise StoppedError
+
+        pool = ThreadPoolExecutor(1)
+        attempt = pool.submit(Cached(report=give_up), job)
+        pool.shutdown(wait=False)
+        if wait([attempt], self.wait_seconds).done:
+            return attempt.result()
+        self._too_slow.add(job.key)
+        return from_cache(job)
 
 
 def from_cache(job: Job[Result], /) -> Result:

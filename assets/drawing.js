@@ -1,0 +1,153 @@
+// Styles, filters and paints the Cytoscape drawings, straight on the canvas: only the elements
+// whose look changes are touched, so a slider's move shows in the next frame.
+const drawings = (() => {
+  const THEMES = {
+    light: { ink: "#212529", paper: "#ffffff", gene: "#8d96a1", faded: "#dde1e6", accent: "#0c8f6b" },
+    dark: { ink: "#e9ecef", paper: "#1f2226", gene: "#8d96a1", faded: "#3c424a", accent: "#2fc79b" },
+  };
+  const MARK = "#f59f00";
+
+  const styles = ({ ink, paper, gene, faded, accent }, crowded) =>
+    Object.entries({
+      node: {
+        width: "data(size)",
+        height: "data(size)",
+        "background-color": gene,
+        "border-width": 1.5,
+        "border-color": paper,
+        label: "data(id)",
+        color: ink,
+        "font-family": "Inter, system-ui, sans-serif",
+        "font-size": 14,
+        "min-zoomed-font-size": 7,
+        "text-valign": "bottom",
+        "text-margin-y": 2,
+        "text-outline-color": paper,
+        "text-outline-width": crowded ? 0 : 2,
+        "text-events": "yes",
+      },
+      edge: { "curve-style": "haystack", width: 3, "line-color": "#b4b8bf" },
+      "node[?focus]": { "background-color": accent },
+      "node[colour]": { "background-color": "data(colour)" },
+      "edge[colour]": { "line-color": "data(colour)" },
+      "edge[width]": { width: "data(width)" },
+      "node.faded": { "background-color": faded, "text-opacity": 0.6 },
+      "edge.faded": { opacity: 0.4, width: 1.3 },
+      "node.out": { "background-color": paper, "border-color": ink, "border-style": "dashed" },
+      "edge.out": { opacity: 0.3, width: 1.5, "line-style": "dashed" },
+      "edge.dampened": { "line-style": "dashed" },
+      ".gone": { visibility: "hidden" },
+      ".chosen, .path, .dampened": {
+        "underlay-color": MARK,
+        "underlay-opacity": 0.45,
+        "underlay-padding": 5,
+      },
+      "node.chosen, node.path": { "underlay-shape": "ellipse" },
+      "node[?focus], node.chosen, node.path, node.hovered": {
+        "font-weight": "bold",
+        "text-opacity": 1,
+        "text-outline-width": 2,
+        "min-zoomed-font-size": 0,
+        "z-index": 2,
+      },
+      "edge.hovered": { width: 5, opacity: 1 },
+    }).map(([selector, style]) => ({ selector, style }));
+
+  const canvasOf = (box) => box.querySelector(".canvas")?._cyreg?.cy;
+  const threshold = () => Number(state.valuesOf("threshold").at(-1) ?? 0);
+
+  function fit(cy) {
+    cy.resize();
+    const nodes = cy.nodes().not(".gone");
+    const { x1, y1, w, h } = nodes.boundingBox({ includeLabels: false });
+    const [width, height] = [cy.width() - 80, cy.height() - 100]; // room for labels and the legend
+    const zoom = Math.min(width / w, height / h, 1.4);
+    const pan = { x: 40 + (width - w * zoom) / 2 - x1 * zoom, y: 16 + (height - h * zoom) / 2 - y1 * zoom };
+    cy.viewport({ zoom, pan });
+    keepNamesReadable(cy);
+  }
+
+  // However far out the view is, the focus genes keep a label that can be read.
+  function keepNamesReadable(cy) {
+    cy.nodes("[?focus]").style("font-size", Math.max(16, 13 / cy.zoom()));
+  }
+
+  function adopt(box, cy) {
+    const clicks = JSON.parse(box.dataset.clicks);
+    cy.on("tap", "node, edge", ({ target }) => {
+      state.change(state.filled(clicks[target.isNode() ? "node" : "edge"], target.id()));
+    });
+    cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
+      target.toggleClass("hovered", type === "mouseover");
+      box.style.cursor = type === "mouseover" ? "pointer" : "";
+    });
+    cy.on("zoom", () => keepNamesReadable(cy));
+    const resized = new ResizeObserver(() => (cy.destroyed() ? resized.disconnect() : fit(cy)));
+    resized.observe(box);
+  }
+
+  function filter(cy, mode) {
+    const level = threshold();
+    cy.elements("[level]").forEach((element) => {
+      const stranded = element.isEdge() && mode === "prune" && element.source().data("level") < level;
+      const off = element.data("level") < level || stranded;
+      element.toggleClass(mode === "fade" ? "faded" : "gone", off);
+    });
+  }
+
+  function paint(cy, paints) {
+    const wanted = { chosen: [], path: [], out: [], dampened: [] };
+    for (const { colours, classes } of paints) {
+      for (const [name, ids] of Object.entries(classes)) wanted[name].push(...ids);
+      for (const [id, colour] of Object.entries(colours ?? {})) {
+        const element = cy.getElementById(id);
+        if (element.data("colour") !== colour) element.data("colour", colour);
+      }
+    }
+    for (const [name, ids] of Object.entries(wanted)) {
+      cy.elements(`.${name}`).removeClass(name);
+      for (const id of ids) cy.getElementById(id).addClass(name);
+    }
+  }
+
+  function update(box) {
+    const cy = canvasOf(box);
+    if (!cy) return;
+    const theme = document.documentElement.dataset.mantineColorScheme ?? "light";
+    const paints = [...document.querySelectorAll(`[data-paints="${box.dataset.drawing}"]`)];
+    const now = { theme, level: threshold(), paints: paints.map((one) => one.dataset.paint).join() };
+    const before = cy.scratch("shown");
+    cy.scratch("shown", now);
+    if (!before) adopt(box, cy);
+    if (now.theme !== before?.theme) cy.style(styles(THEMES[theme], cy.nodes().length > 300));
+    cy.batch(() => {
+      if (now.level !== before?.level) filter(cy, box.dataset.mode);
+      if (now.paints !== before?.paints) paint(cy, JSON.parse(`[${now.paints}]`));
+    });
+  }
+
+  // The counts come from the engine, one for each curvature at which they change.
+  function updateReadout(box) {
+    const { low, high, all, threshold: steps, edges, components } = JSON.parse(box.dataset.filter);
+    const level = threshold();
+    const last = steps.findLastIndex((step) => step >= level);
+    const [left, pieces] = last < 0 ? [0, 0] : [edges[last], components[last]];
+    const written = (number) => number.toLocaleString("en");
+    box.querySelector(".cut").textContent = `Keep κ ≥ ${level.toFixed(2).replace("-", "−")}`;
+    box.querySelector(".left").textContent =
+      `${written(left)} of ${written(all)} edges left, in ${written(pieces)} component${pieces === 1 ? "" : "s"}`;
+    const share = Math.min(Math.max((level - low) / (high - low), 0), 1);
+    box.querySelector(".veil").style.width = `${100 * share}%`;
+  }
+
+  document.addEventListener("sync", () => {
+    document.querySelectorAll("[data-drawing]").forEach(update);
+    document.querySelectorAll("[data-filter]").forEach(updateReadout);
+  });
+  document.addEventListener("click", (event) => {
+    const box = event.target.closest("[data-fit]")?.closest("[data-drawing]");
+    if (box) fit(canvasOf(box));
+  });
+
+  return { canvasOf, THEMES, MARK };
+})();

@@ -1,0 +1,46 @@
+"""The Dash app."""
+
+from pathlib import Path
+
+import dash_mantine_components as dmc
+from dash import Dash
+
+from ricciscope_dashboard import fragments, jobs, routes, shell
+from ricciscope_dashboard.components import controls
+
+_INSTALLED_ASSETS = Path(__file__).parent / "assets"
+ASSETS = _INSTALLED_ASSETS if _INSTALLED_ASSETS.is_dir() else Path(__file__).parents[2] / "assets"
+
+_THEME = {
+    "primaryColor": "teal",
+    "primaryShade": 9,
+    "fontFamily": "var(--font)",
+    "defaultRadius": "md",
+}
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icons/logo.svg">{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def create_app() -> Dash:
+    app = Dash(
+        __name__,
+        title="RicciScope",
+        update_title=None,
+        index_string=_INDEX,
+        assets_folder=str(ASSETS),
+        background_callback_manager=jobs.JobManager(),
+        suppress_callback_exceptions=True,  # fragments come and go
+        health_endpoint="_health",
+        shared_storage=None,
+        enable_mcp=False,
+    )
+    app.layout = dmc.MantineProvider(
+        [shell.frame(), *jobs.stores()], theme=_THEME, defaultColorScheme="auto"
+    )
+    for part in (fragments, controls, jobs):
+        part.register(app)
+    routes.register(app.server)
+    return app

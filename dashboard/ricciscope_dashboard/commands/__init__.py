@@ -1,0 +1,1 @@
+"""The verbs of the command line. Each imports the engine only when it runs."""

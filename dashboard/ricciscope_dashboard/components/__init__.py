@@ -1,0 +1,1 @@
+"""Panels, controls and drawings that pages share."""

@@ -1,0 +1,63 @@
+"""The filter's slider, over a histogram of the edges' critical curvature."""
+
+from urllib.parse import quote
+
+import numpy as np
+from dash import html
+
+from ricciscope.network.dynamic import DynamicCurvature
+from ricciscope.network.filtering import filter_profile
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import Node, data
+from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
+from ricciscope_dashboard.view import View
+
+_BINS = 90
+
+
+def threshold(view: View) -> float:
+    return view.number("threshold", 0.0, -1000.0, 1.0)
+
+
+def curvature_filter(view: View, result: DynamicCurvature) -> Node:
+    """The browser filters the drawing and looks up the counts, so that a move shows at once."""
+    critical = result.critical.to_numpy()
+    low, high = min(np.floor(critical.min() * 10) / 10, -0.1), 0.8
+    heights, borders = np.histogram(critical, _BINS, (low, high))
+    colours = diverging_colours((borders[1:] + borders[:-1]) / 2, CURVATURE_LIMIT)
+    bars = "".join(
+        f'<rect x="{x + 0.08}" y="{1 - tall:.3f}" width="0.84" height="{tall:.3f}" fill="{fill}"/>'
+        for x, (tall, fill) in enumerate(zip(heights / heights.max(), colours, strict=True))
+    )
+    picture = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_BINS} 1" '
+        f'preserveAspectRatio="none">{bars}</svg>'
+    )
+    ticks = np.arange(0.5, low, -0.5 * np.ceil(-low / 3)).tolist()
+    slider = controls.slider(
+        "threshold",
+        "Keep edges with critical curvature of at least",
+        threshold(view.shown),
+        min=low,
+        max=high,
+        step=0.01,
+        precision=2,
+        label=None,
+        inverted=True,
+        size="sm",
+        thumbSize=18,
+        marks=[{"value": tick, "label": f"{tick:g}".replace("-", "−")} for tick in ticks],
+    )
+    profile = filter_profile(result).reset_index().to_dict("list")
+    histogram = html.Img(src=f"data:image/svg+xml,{quote(picture)}", alt="Edges by curvature")
+    return html.Div(
+        [
+            html.Div(
+                [html.Span(className="cut"), html.Span(className="left")], className="readout"
+            ),
+            html.Div([histogram, html.Div(className="veil")], className="histogram"),
+            slider,
+        ],
+        className="filter",
+        **data(filter={"low": low, "high": high, "all": len(critical), **profile}),
+    )

@@ -1,0 +1,121 @@
+"""A network on the page. assets/drawing.js styles, filters and paints it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import dash_cytoscape as cyto
+import numpy as np
+import pandas as pd
+from dash import html
+
+from ricciscope.chunks import Array, content_key
+from ricciscope.network.arrays import NetworkArrays, Pair
+from ricciscope.network.layout import plan_layout
+from ricciscope.study.model import SIMULATED
+from ricciscope_dashboard.components.base import Node, data, icon
+from ricciscope_dashboard.figures.style import DIVERGING, diverging_colours
+from ricciscope_dashboard.view import Changes, View, pair_token
+
+MOST_EDGES = 10_000
+"""Past this, the browser cannot repaint as a slider moves."""
+
+_ROOM = 62  # pixels for a gene and its label
+
+
+def positions(view: View, network: NetworkArrays) -> pd.DataFrame:
+    return view.run(plan_layout(network))
+
+
+def drawing(
+    view: View,
+    name: str,
+    network: NetworkArrays,
+    places: pd.DataFrame,
+    *,
+    on_gene: Changes,
+    on_edge: Changes,
+    genes: Mapping[str, Iterable[Any]] | None = None,
+    edges: Mapping[str, Iterable[Any]] | None = None,
+    key: Node = None,
+    mode: str = "",
+) -> Node:
+    """Draw `network`, with further data for each of its `genes` and `edges`.
+
+    The data that the script knows: `colour`; `focus` for a gene to stand out; and `level`, the
+    threshold above which the filter takes a gene or an edge. `mode` says what the filter does
+    with those: "fade" them, "hide" the edges, or "prune" edges and genes. `on_gene` and `on_edge`
+    are the changes that a click makes, with `VALUE` for the symbol or the edge's token.
+    """
+    symbols = network.genes.to_numpy()
+    pairs = symbols[network.edges]
+    sizes = (12 + 3 * np.sqrt(view.network.degrees[view.network.numbers(symbols)])).round()
+    nodes = pd.DataFrame({"id": symbols, "size": sizes, **(genes or {})})
+    links = pd.DataFrame({"source": pairs[:, 0], "target": pairs[:, 1], **(edges or {})})
+    points = (places.loc[symbols].to_numpy() * (_ROOM * 1.15, _ROOM * 0.85)).round().tolist()
+    elements = [
+        {"data": record, "position": {"x": x, "y": y}}
+        for record, (x, y) in zip(nodes.to_dict("records"), points, strict=True)
+    ] + [
+        {"data": {"id": pair_token(pair), **record}}
+        for pair, record in zip(pairs, links.to_dict("records"), strict=True)
+    ]
+    canvas = cyto.Cytoscape(
+        id=f"{name}-{content_key('drawing', elements, mode)[:8]}",  # new content, new canvas
+        elements=elements,
+        layout={"name": "preset", "fit": False},
+        autoRefreshLayout=False,
+        autounselectify=True,
+        minZoom=0.05,
+        maxZoom=2.5,
+        className="canvas",
+        style={"width": "100%", "height": "100%"},
+    )
+    fit = html.Button([icon("fit"), "Fit"], className="button fit", **data(fit=""))
+    mark = view.study.simulated and html.Span(SIMULATED, className="watermark")
+    clicks = {"node": json.dumps(on_gene), "edge": json.dumps(on_edge)}
+    return html.Div(
+        [canvas, key, fit, mark],
+        className="drawing",
+        **data(drawing=name, mode=mode, clicks=clicks),
+    )
+
+
+def paint(
+    name: str,
+    *,
+    colours: Mapping[str, str] | None = None,
+    **classes: Iterable[str],
+) -> Node:
+    """Restyle a drawing from another fragment, without moving it.
+
+    Genes go by symbol and edges by `edge_id`. The classes are `chosen`, `path`, `out` and `dampened`.
+    """
+    marks = {kind: list(members) for kind, members in classes.items()}
+    return html.Span(hidden=True, **data(paints=name, paint={"colours": colours, "classes": marks}))
+
+
+def edge_id(network: NetworkArrays, pair: Pair) -> str:
+    """An edge's id in a drawing, whichever way round the pair is given."""
+    first, second = network.genes[network.edges[network.edge_number(pair)]]
+    return pair_token((first, second))
+
+
+def colours_by_edge(values: pd.Series, limit: float) -> dict[str, str]:
+    colours: Array = diverging_colours(values.to_numpy(), limit)
+    return dict(zip(map(pair_token, values.index), colours.tolist(), strict=True))
+
+
+def legend(title: str, limit: float, low: str, high: str) -> Node:
+    """The key to the diverging colours, with a word for each end."""
+    ramp = f"linear-gradient(to right, {', '.join(DIVERGING)})"
+    ends = [f"−{limit:g} {low}", "0", f"{high} +{limit:g}"]
+    return html.Div(
+        [
+            html.Strong(title),
+            html.Div(className="ramp", style={"background": ramp}),
+            html.Div([html.Span(end) for end in ends], className="ends"),
+        ],
+        className="legend",
+        **data(legend={"title": title, "colours": DIVERGING, "ends": ends}),
+    )

@@ -1,0 +1,82 @@
+"""The one wrapper that gives a result its title, help and exports; and a page's heading."""
+
+from collections.abc import Iterable
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+
+from ricciscope.io.export import WRITERS
+from ricciscope.study.model import SIMULATED
+from ricciscope_dashboard.components.base import Node, data, icon
+from ricciscope_dashboard.exports import Table, file_stem
+from ricciscope_dashboard.figures.style import Figure, marked
+from ricciscope_dashboard.view import View
+
+_FORMAT_NAMES = {"csv": "Table as CSV", "xlsx": "Table as Excel"}
+_GRAPH_CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "displayModeBar": False,
+    "responsive": True,
+}
+
+
+def heading(title: str, answer: Node) -> Node:
+    """A page's title, and the sentence that it opens on."""
+    return html.Div([html.H1(title), html.Div(answer, className="answer")], className="heading")
+
+
+def columns(main: Node, side: Node) -> Node:
+    """A wide column, and a narrow one for the details of what was clicked."""
+    parts = [html.Div(main, className="stack"), html.Div(side, className="stack side")]
+    return html.Div(parts, className="columns")
+
+
+def panel(
+    view: View,
+    title: str,
+    *body: Node,
+    help: str | None = None,
+    table: Table | None = None,
+    figure: bool = False,
+    tools: Iterable[Node] = (),
+) -> Node:
+    """A titled card. `table` is an `@exported` function; `figure` offers the picture in it."""
+    items = [
+        html.Button(f"Figure as {kind.upper()}", **data(picture=kind))
+        for kind in ("svg", "png")
+        if figure
+    ] + [
+        html.Button(_FORMAT_NAMES[kind], **data(download=f"export/{table.__name__}.{kind}"))
+        for kind in WRITERS
+        if table
+    ]
+    menu = html.Details(
+        [html.Summary([icon("download"), "Export"]), html.Div(items)], className="menu"
+    )
+    header = [
+        html.H2(title),
+        help and explained(help),
+        html.Div([*tools, (items and menu) or None]),
+    ]
+    return html.Section(
+        [html.Div(header, className="panel-header"), *body],
+        className="panel",
+        **data(file=file_stem(view, title)),
+    )
+
+
+def explained(text: str) -> Node:
+    """A question mark that explains on hover and on focus."""
+    mark = html.Button("?", className="help", **{"aria-label": text})
+    events = {"hover": True, "focus": True, "touch": True}
+    return dmc.Tooltip(mark, label=text, multiline=True, w=340, withArrow=True, events=events)
+
+
+def graph(view: View, name: str, figure: Figure, *, height: str = "22rem") -> Node:
+    """A figure on the page. A trace's `meta` says what a click on it changes."""
+    shown = marked(figure, SIMULATED) if view.study.simulated else figure
+    plot = dcc.Graph(
+        id={"figure": name}, figure=shown, config=_GRAPH_CONFIG, style={"height": "100%"}
+    )
+    return html.Div(plot, className="figure", style={"height": height}, **data(figure=name))

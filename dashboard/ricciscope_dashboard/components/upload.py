@@ -1,0 +1,23 @@
+"""A place to drop files."""
+
+from dash import html
+
+from ricciscope.errors import InputError
+from ricciscope_dashboard.components.base import Node, action, data, icon
+from ricciscope_dashboard.uploads import uploaded
+from ricciscope_dashboard.view import View
+
+
+def upload(view: View, key: str, title: str, hint: str, *, several: bool = False) -> Node:
+    """Streams files to the server. `uploads.uploaded(view, key)` then gives their paths."""
+    try:
+        names = ", ".join(file.name for file in uploaded(view, key))
+    except InputError:  # whatever needs the file says so
+        names = ""
+    target = html.Button(
+        [icon("upload"), html.Strong(title), html.Span(names or hint, role="status")],
+        className="drop filled" if names else "drop",
+        **data(upload=key, several=several),
+    )
+    remove = view.texts(key) and action("Remove", {key: None}, look="link")
+    return html.Div([target, remove or None], className="upload")

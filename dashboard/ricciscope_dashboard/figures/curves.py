@@ -1,0 +1,127 @@
+"""Curvature as a function of scale, and of an edge's strength."""
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.columns import describe
+from ricciscope.network.arrays import pair_name
+from ricciscope_dashboard.figures.style import (
+    ACCENT,
+    CATEGORIES,
+    CURVATURE_LIMIT,
+    MUTED,
+    Figure,
+    Trace,
+    axis,
+    diverging_colours,
+    figure,
+    plain,
+    vertical_line,
+)
+from ricciscope_dashboard.view import pair_token
+
+_MOST_NAMED = 8
+
+
+def band(low: pd.Series, high: pd.Series, name: str, colour: str) -> Trace:
+    """The area between two curves."""
+    return {
+        "x": np.concatenate([low.index, high.index[::-1]]),
+        "y": np.concatenate([low, high[::-1]]),
+        "name": name,
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": colour,
+        "hoverinfo": "skip",
+    }
+
+
+def evolution(
+    curves: pd.DataFrame, critical_scale: float, spread: pd.DataFrame | None = None
+) -> Figure:
+    """Edges' curvature against scale (Fig. 1c), over the `spread` of all edges.
+
+    A few edges are told apart by name; more are coloured by their critical curvature.
+    """
+    traces = []
+    if spread is not None:
+        traces += [
+            band(spread["lowest"], spread["highest"], "All edges", "rgba(128,136,148,0.12)"),
+            band(spread["low"], spread["high"], "Middle 80%", "rgba(128,136,148,0.2)"),
+        ]
+    named = len(curves) <= _MOST_NAMED
+    by_curvature = diverging_colours(curves[critical_scale].to_numpy(), CURVATURE_LIMIT)
+    for number, (pair, values) in enumerate(curves.iterrows()):
+        name = plain(pair_name(pair))
+        colour = CATEGORIES[number] if named else by_curvature[number]
+        traces.append(
+            {
+                "x": curves.columns.to_numpy(),
+                "y": values.to_numpy(),
+                "name": name,
+                "mode": "lines",
+                "line": {"color": colour, "width": 2.5 if named else 1.8},
+                "showlegend": named and (len(curves) > 1 or spread is not None),
+                "hovertemplate": f"{name}<br>κ %{{y:+.3f}} at scale %{{x:.3g}}<extra></extra>",
+                "meta": {
+                    "/": "network",
+                    "edge": pair_token(pair),
+                    "focus": list(pair),
+                    "gene": None,
+                },
+            }
+        )
+    return figure(
+        traces,
+        xaxis=axis(describe("scale").label, type="log", dtick=1),
+        yaxis=axis("Curvature κ"),
+        shapes=[vertical_line(critical_scale, "critical")],
+    )
+
+
+def strength_response(response: pd.Series, observed: float) -> Figure:
+    """One edge's critical curvature against its |r|, with the observed value marked."""
+    hover = "κ %{y:+.3f} at |r| %{x:.3f}<extra></extra>"
+    line = {"x": response.index.to_numpy(), "y": response.to_numpy(), "hovertemplate": hover}
+    point = {"x": [observed], "y": [response[observed]], "hovertemplate": hover}
+    return figure(
+        [
+            line | {"mode": "lines", "line": {"color": MUTED, "width": 2}},
+            point
+            | {
+                "mode": "markers+text",
+                "text": ["observed"],
+                "textposition": "top right" if observed < 0.7 else "top left",
+                "marker": {"color": ACCENT, "size": 11},
+                "cliponaxis": False,
+            },
+        ],
+        showlegend=False,
+        xaxis=axis("|r| of this edge", zeroline=False),
+        yaxis=axis(describe("critical").label),
+    )
+
+
+def dampening(curve: pd.DataFrame, strength: float | None = None) -> Figure:
+    """Watched pairs' one-step curvature as an edge's strength falls, with one strength marked."""
+    traces = [
+        {
+            "y": values.to_numpy(),
+            "name": plain(pair),
+            "mode": "lines+markers",
+            "hovertemplate": "κ %{y:+.4f} at strength %{x}<extra></extra>",
+        }
+        for pair, values in curve.items()
+    ]
+    return figure(
+        traces,
+        showlegend=True,
+        xaxis=axis(
+            "Strength of the dampened edge",
+            tickvals=np.arange(len(curve)),
+            ticktext=[f"{value:.2g}" for value in curve.index],
+            zeroline=False,
+        ),
+        yaxis=axis(describe("one_step").label),
+        shapes=[] if strength is None else [vertical_line(curve.index.get_loc(strength), "")],
+    )

@@ -1,0 +1,33 @@
+"""The network, coloured by critical curvature and filtered by it."""
+
+from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.curvature_filter import curvature_filter
+from ricciscope_dashboard.components.panel import columns, heading, panel
+from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.pages.network import details, overview
+from ricciscope_dashboard.pages.network.scope import critical
+from ricciscope_dashboard.view import View
+
+
+def page(view: View) -> Node:
+    critical(view)  # while this is computed, the page shows one progress bar and nothing else
+    stage = panel(
+        view,
+        "Critical curvature filter",
+        overview.toolbar(view),
+        overview.canvas(view),
+        slider(view),
+        help="Each edge is coloured by its curvature at the critical scale, the last scale before "
+        "any edge reaches 0.75. Removing the negative edges, the bridges, leaves communities.",
+        table=overview.edges,
+        figure=True,
+    )
+    return [
+        heading("Network", overview.answer(view)),
+        columns([stage, overview.edge_list(view)], [details.selection(view), details.path(view)]),
+    ]
+
+
+@fragment
+def slider(view: View) -> Node:
+    return curvature_filter(view, critical(view))

@@ -1,0 +1,103 @@
+"""The drawing, the sentence above it and the table below it."""
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.errors import name_some
+from ricciscope.network.filtering import attachment
+from ricciscope.network.summaries import edges_of
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope_dashboard.components.curvature_filter import threshold
+from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, legend, positions
+from ricciscope_dashboard.components.panel import panel
+from ricciscope_dashboard.components.tables import grid
+from ricciscope_dashboard.exports import exported
+from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
+from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.pages.network.scope import SCOPES, critical, genes_in_view, hops
+from ricciscope_dashboard.view import VALUE, View, pair_token
+
+_NEVER = 1e6  # a level that no threshold reaches; JSON has no infinity
+
+
+@fragment
+def answer(view: View) -> Node:
+    result, gene = critical(view), view.focus[0]
+    own = edges_of(result, gene)
+    kept = list(own.index[own["critical"] >= threshold(view)])
+    partners = f": those to {name_some(kept, most=6)}" if kept else ""
+    without = view.genes("without")
+    setting = f"In {view.group}" + (f" without {name_some(without, most=3)}" if without else "")
+    return (
+        f"{setting}, {len(kept)} of {gene}'s {len(own)} interactions survive the filter{partners}."
+    )
+
+
+@fragment
+def toolbar(view: View) -> Node:
+    focus = controls.multi_select(
+        "focus",
+        "Focus",
+        view.shown.focus,
+        controls.searchable(view.network.genes),
+        inline=True,
+        size="xs",
+    )
+    scope = controls.segments(view, "scope", "Show", SCOPES, inline=True, size="xs")
+    restore = view.genes("without") and action("Restore knocked-out genes", {"without": None})
+    return row(focus, scope, restore)
+
+
+@fragment
+def canvas(view: View) -> Node:
+    result, reach = critical(view), hops(view)
+    inside = genes_in_view(view)
+    curvature = result.critical.to_numpy()
+    drawn = np.asarray(inside[result.network.edges].all(axis=1))
+    too_many = drawn.sum() > MOST_EDGES
+    if too_many:
+        drawn &= curvature > np.sort(curvature[drawn])[-MOST_EDGES - 1]
+    network, curvature = result.network.keeping(drawn).among(inside), curvature[drawn]
+    # The whole network is a hairball, so it is laid out as the usual filter leaves it.
+    places = positions(view, network if reach else network.keeping(curvature >= 0))
+    whole = view.text("scope") == "whole"
+    levels = attachment(result, view.focus, hops=reach).reindex(network.genes, fill_value=-_NEVER)
+    picture = drawing(
+        view,
+        "network",
+        network,
+        places,
+        genes={
+            "focus": network.genes.isin(view.focus),
+            "level": np.full(len(levels), _NEVER)
+            if whole
+            else levels.clip(upper=_NEVER).to_numpy(),
+        },
+        edges={"level": curvature, "colour": diverging_colours(curvature, CURVATURE_LIMIT)},
+        on_gene={"gene": VALUE, "edge": None},
+        on_edge={"edge": VALUE, "gene": None},
+        key=legend("Critical curvature", CURVATURE_LIMIT, "bridge", "robust"),
+        mode="fade" if reach else "hide" if whole else "prune",
+    )
+    limit = f"Only the {MOST_EDGES:,} edges of highest curvature are drawn. Counts cover all."
+    return [picture, (too_many and note(limit)) or None]
+
+
+@exported
+def edges(view: View) -> pd.DataFrame:
+    """Every edge among the genes in view, and whether it passes the filter."""
+    result = critical(view)
+    table = result.edge_table()[genes_in_view(view)[result.network.edges].all(axis=1)]
+    table = table.assign(passes=np.where(table["critical"] >= threshold(view), "yes", "no"))
+    table.attrs = {"critical scale": result.critical_scale}
+    return table.sort_values("critical", ascending=False)
+
+
+@fragment
+def edge_list(view: View) -> Node:
+    result = critical(view)
+    table = result.edge_table()[genes_in_view(view)[result.network.edges].all(axis=1)]
+    table = table.nlargest(MOST_EDGES, "critical")
+    clicks = [{"edge": pair_token(pair), "gene": None} for pair in table.index]
+    return panel(view, "Edges", grid(table.reset_index(), clicks), table=edges)

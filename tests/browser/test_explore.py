@@ -1,0 +1,123 @@
+"""A biologist and a clinician, on the Ewing study."""
+
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+pytestmark = pytest.mark.usefixtures("ewing")
+
+
+def test_from_the_front_page_to_a_knockout(tab):
+    tab.visit("")
+    assert tab.query() == {"study": ["ewing"]}
+    assert "675 genes and 2,667 edges" in tab.text(".card.open")
+    tab.click("Explore EWSR1")
+    assert "FLI1, KEL, SERP2, MTCP1 and YY1AP1" in tab.answer()
+    assert "1,481 of 2,667 edges left" in tab.text(".readout")
+    tab.tap("EWSR1", "FLI1")
+    for expected in ("+0.280", "0.013", "296 of 2,667", "not the fusion", "not that they are co-"):
+        assert expected in tab.text(".side")
+    tab.tap("ERG").click("Knock out")
+    assert (
+        "FLI1–ETV6 moves most: its one-step curvature rises from −0.367 to +0.355" in tab.answer()
+    )
+    tab.page.go_back()
+    assert "ERG: " in tab.settle().text(".side")
+
+
+def test_the_slider_filters_without_moving_genes(tab):
+    tab.visit("network?study=ewing&scope=whole")
+    assert len(tab.drawn("edge:visible")) == 1481
+    positions = tab.drawing("cy.nodes().map((node) => node.position())")
+    for _ in range(20):
+        tab.page.get_by_role("slider").press("ArrowRight")
+    tab.settle()
+    left = len(tab.drawn("edge:visible"))
+    assert 587 <= left < 608  # FLI1–ETV6 still passes, and EWSR1–KEL no longer
+    assert tab.text(".readout .left").startswith(f"{left} of")
+    assert "1 of EWSR1's 16" in tab.answer()
+    assert tab.drawing("cy.nodes().map((node) => node.position())") == positions
+    assert tab.query()["threshold"] == ["0.2"]
+    assert sorted(tab.click("Component").drawn("node:visible")) == ["ETV6", "EWSR1", "FLI1"]
+
+
+def test_search_hops_and_paths(tab):
+    tab.visit("network?study=ewing")
+    assert len(tab.drawn("node")) == 3 + 18
+    assert len(tab.click("2 hops").drawn("node")) == 3 + 18 + 155
+    tab.choose("from", "KEL").choose("to", "ETV6")
+    assert sorted(tab.drawn("node.path")) == ["ETV6", "EWSR1", "FLI1", "KEL"]
+    assert "No path survives" in tab.choose("to", "TP53").text(".side")
+    assert "TP53's" in tab.choose("search", "TP53").answer()
+    assert tab.drawn("node[?focus]") == ["TP53"]
+    tab.panel("Edges").locator(".ag-row").first.click()
+    assert len(tab.settle().drawn("edge.chosen")) == 1
+
+
+def test_samples(tab):
+    tab.visit("samples?study=ewing")
+    assert "68 of 69" in tab.answer()
+    assert "ERMS0 is unlike any other. EWS1 clusters with OST." in tab.answer()
+    box = tab.page.locator(".figure .nsewdrag").first.bounding_box()
+    tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.95)
+    assert tab.settle().query()["sample"][0].startswith("DSRCT")
+    assert tab.panel("Nearest neighbours").locator("tbody tr").count() == 8
+    tab.page.get_by_label("Clusters", exact=True).fill("2")
+    assert "Cut into 2 clusters" in tab.settle().answer()
+
+
+def test_evolution(tab):
+    tab.visit("evolution?study=ewing")
+    assert "0.794" in tab.answer()
+    assert "FLI1, ETV6 and KEL" in tab.answer()
+    lines = tab.panel("Curvature against scale").locator(".scatterlayer .trace")
+    assert lines.count() == 2 + 2
+    tab.choose("edges", "EWSR1–KEL")
+    assert lines.count() == 2 + 3
+    tab.choose("module", "EWSR1")
+    assert lines.count() == 2 + 16
+    assert "branch of EWSR1 and FLI1" in tab.click("Whole tree").panel("Gene modules").inner_text()
+
+
+def test_knockout_and_dampening(tab):
+    tab.visit("knockout?study=ewing")
+    watched = tab.panel("Watched pairs")
+    assert "+0.721" in tab.tap("ERG").text(".side")
+    assert tab.drawn("node.out") == ["ERG"]
+    assert "#1a5fb4" in tab.drawing("cy.edges().map((edge) => edge.data('colour'))")
+    assert "1,481 →" in tab.click("Recompute without ERG").panel("Critical curvature").inner_text()
+    assert tab.tap("ERG").drawn("node.out") == []
+    tab.tap("ETV6", "CRKL")
+    assert "+0.120" in watched.inner_text()
+    tab.page.get_by_role("slider").press("Home")
+    assert "no watched pair's curvature changes" in tab.settle().answer()
+    tab.choose("first", "KEL").choose("second", "JUN").click("Watch KEL–JUN").tap("EWSR1")
+    assert watched.inner_text().count("pair removed") == 2
+    assert "disconnected" in watched.locator("tr", has_text="KEL–JUN").inner_text()
+
+
+def test_exports_hold_what_the_page_shows(tab):
+    tab.visit("network?study=ewing&scope=whole&threshold=0.1")
+    path = tab.export("Critical curvature filter", "Table as CSV").path()
+    assert "# threshold: 0.1" in path.read_text(encoding="utf-8-sig")
+    table = pd.read_csv(path, comment="#")
+    assert (len(table), (table["critical"] >= 0).sum()) == (2667, 1481)
+    picture = ElementTree.parse(tab.export("Critical curvature filter", "Figure as SVG").path())
+    assert len(picture.findall("{*}line")) == (table["passes"] == "yes").sum()
+    assert tab.export("Critical curvature filter", "PNG").path().read_bytes()[1:4] == b"PNG"
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("network?focus=EWSR", "EWSR is not in this network. Did you mean EWSR1?"),
+        ("network?edge=KEL~JUN", "KEL and JUN have no edge"),
+        ("network?threshold=high", "threshold must be a number"),
+        ("knockout?study=other", "There is no study other"),
+        ("evolution?group=OST", "no network for a group named OST"),
+        ("samples?sample=<b>x</b>", "There is no sample <b>x</b>"),
+    ],
+)
+def test_a_bad_link_gets_a_plain_message(tab, address, message):
+    assert message in tab.visit(address).text()

@@ -1,0 +1,131 @@
+"""A real server and a real browser tab, with the few moves that a user makes."""
+
+import os
+import re
+import subprocess
+import sys
+from urllib.parse import parse_qs, urlsplit
+
+import psutil
+
+_SETTLED = """() => document.querySelector('main [data-reads]')
+    && !document.querySelector('[data-busy], [data-waiting]:not([data-ended]), .edit :disabled')
+    && [...document.querySelectorAll('.figure')].every((box) => box.querySelector('.main-svg'))"""
+_DRAWING = "drawings.canvasOf(document.querySelector('[data-drawing]'))"
+
+
+class Server:
+    """`ricciscope serve` on a free port, with further environment variables."""
+
+    def __init__(self, program=("-m", "ricciscope_dashboard"), options=(), **environment):
+        self.process = subprocess.Popen(
+            [sys.executable, *program, "serve", "--port", "0", "--no-browser", *options],
+            env=os.environ | {name: str(value) for name, value in environment.items()},
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.said = ""
+        while not (found := re.search(r"RicciScope is at (\S+)", self.said)):
+            line = self.process.stderr.readline()
+            assert line, f"The server did not start:\n{self.said}"
+            self.said += line
+        self.url = found[1]
+
+    def jobs(self):
+        children = psutil.Process(self.process.pid).children()
+        alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+        return [child for child in alive if "spawn_main" in " ".join(child.cmdline())]
+
+    def kill(self):
+        if self.process.poll() is None:
+            for process in [*psutil.Process(self.process.pid).children(), self.process]:
+                process.kill()
+            self.said += self.process.communicate()[1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Tab:
+    def __init__(self, browser, url, width=1440, height=860, **options):
+        self.url, self.faults = url, []
+        self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        self.page.on("request", self._check_host)
+
+    def _check_host(self, request):
+        parts = urlsplit(request.url)
+        if parts.scheme not in ("data", "blob") and parts.netloc != urlsplit(self.url).netloc:
+            self.faults.append(f"Request to {request.url}")
+
+    def visit(self, address):
+        self.page.goto(self.url + address)
+        return self.settle()
+
+    def settle(self):
+        """Wait until nothing is being computed or drawn."""
+        for _ in range(2):  # a redraw starts a moment after the change that calls for it
+            self.page.wait_for_timeout(120)
+            self.page.wait_for_function(_SETTLED)
+        return self
+
+    def text(self, selector="main"):
+        return self.page.locator(selector).first.inner_text()
+
+    def answer(self):
+        return self.text(".answer")
+
+    def query(self):
+        return parse_qs(urlsplit(self.page.url).query)
+
+    def panel(self, title):
+        return self.page.locator(".panel", has=self.page.get_by_role("heading", name=title)).first
+
+    def click(self, name, within=None):
+        """Click the button, link or choice with this text."""
+        (within or self.page).get_by_text(name, exact=True).locator("visible=true").first.click()
+        return self.settle()
+
+    def choose(self, key, option):
+        """Pick from the list of the control that writes this key."""
+        field = self.page.locator(f"[data-control='{key}'] input:not([type=hidden])")
+        field.click(force=True)
+        if field.is_editable():
+            field.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def drawn(self, selector):
+        """The ids of the drawing's elements that match a Cytoscape selector."""
+        return self.page.evaluate(f"(s) => {_DRAWING}.$(s).map((one) => one.id())", selector)
+
+    def drawing(self, expression):
+        """The value of a JavaScript expression about `cy`, the drawing."""
+        return self.page.evaluate(f"((cy) => {expression})({_DRAWING})")
+
+    def tap(self, *genes):
+        """Click a gene, or the edge between two, with the mouse."""
+        points = [self.drawing(f"cy.getElementById({gene!r}).renderedPosition()") for gene in genes]
+        middle = {axis: sum(point[axis] for point in points) / len(points) for axis in "xy"}
+        self.page.locator(".canvas").first.click(position=middle)
+        return self.settle()
+
+    def upload(self, key, *files):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.locator(f"[data-upload='{key}']").click()
+        chooser.value.set_files(files)
+        self.page.wait_for_url(lambda url: key in parse_qs(urlsplit(url).query))
+        return self.settle()
+
+    def export(self, title, item):
+        """The file that an item of a panel's Export menu gives."""
+        self.panel(title).get_by_text("Export", exact=True).first.click()
+        with self.page.expect_download() as download:
+            self.panel(title).get_by_text(item).first.click()
+        return download.value
