@@ -59,6 +59,7 @@ def links(view: View) -> Node:
             **{"aria-current": "page" if path == here else "false"},
         )
         for path, entry in PAGES.items()
+        if entry.in_menu
     ]
     return [
         *items,

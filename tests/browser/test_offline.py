@@ -21,7 +21,7 @@ def test_it_opens_on_the_simulated_study_and_says_how_to_get_the_real_one(open_t
 
 def test_every_page_draws_and_is_marked(open_tab, offline):
     tab = open_tab(offline, "", color_scheme="dark")
-    for page in PAGES.values():
+    for page in filter(lambda page: page.in_menu, PAGES.values()):
         tab.click(page.title, tab.page.get_by_role("navigation"))
         assert tab.page.title().startswith(page.title)
         assert "Simulated data" in tab.text("header")

@@ -43,9 +43,9 @@ def drawing(
     """Draw `network`, with further data for each of its `genes` and `edges`.
 
     The data that the script knows: `colour`; `focus` for a gene to stand out; and `level`, the
-    threshold above which the filter takes a gene or an edge. `mode` says what the filter does
-    with those: "fade" them, "hide" the edges, or "prune" edges and genes. `on_gene` and `on_edge`
-    are the changes that a click makes, with `VALUE` for the symbol or the edge's token.
+    threshold above which the filter takes a gene or an edge. `mode` says what the filter does with
+    those: "fade" them, "hide" the edges, or "prune" edges and genes. `on_gene` and `on_edge` are
+    the changes that a click makes, with `VALUE` for the symbol or the edge's token.
     """
     symbols = network.genes.to_numpy()
     pairs = symbols[network.edges]
@@ -118,4 +118,16 @@ def legend(title: str, limit: float, low: str, high: str) -> Node:
         ],
         className="legend",
         **data(legend={"title": title, "colours": DIVERGING, "ends": ends}),
+    )
+
+
+def swatches(title: str, colours: Mapping[str, str]) -> Node:
+    """The key to a few named colours."""
+    items = [
+        html.Span([html.I(style={"background": colour}), name]) for name, colour in colours.items()
+    ]
+    return html.Div(
+        [html.Strong(title), html.Div(items, className="swatches")],
+        className="legend wide",
+        **data(legend={"title": title, "colours": colours}),
     )

@@ -16,6 +16,7 @@ class Page:
     draw: Draw
     search: Changes = field(default_factory=dict)
     uses_group: bool = True
+    in_menu: bool = True
 
 
 PAGES = {
