@@ -84,7 +84,8 @@ def test_stability_counts_what_repeated_screens_give(screen, resampling):
     result = screen_stability(resampling, [pair], edges=screen is edge_screen, resamples=5, rng=1)
     table = result.table(pair)
     repeats = pd.concat([screen(drawn_graph(resampling, i, 1), [pair]) for i in range(5)], axis=1)
-    ranks = repeats.abs().round(10).rank(ascending=False, method="min").loc[table.index]
+    ranks = repeats.abs().round(10).rank(ascending=False, method="min")
+    ranks = ranks.mask(repeats.abs() <= 1e-5, len(repeats)).loc[table.index]
     same = repeats.loc[table.index].mul(np.sign(table["delta"]), axis=0) > 1e-5
     assert list(table["same_sign"]) == list(same.mean(axis=1))
     assert list(table["median_rank"]) == list(ranks.median(axis=1))

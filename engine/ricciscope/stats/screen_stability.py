@@ -30,8 +30,8 @@ class ScreenStability:
     def table(self, pair: Pair) -> pd.DataFrame:
         """The candidates with an effect on `pair`, from the largest.
 
-        Ranks go by size among all that were screened. A candidate that disconnects the pair does
-        so in every resample, and has no Δ: it is neither ranked nor listed.
+        Ranks go by size among all that were screened, and no effect ranks last. A candidate that
+        disconnects the pair does so in every resample, and is neither ranked nor listed.
         """
         column, rows = pair_position(self.screen.delta.columns, pair), _candidates(self.screen)
         everything = self.screen.delta.to_numpy()
@@ -96,7 +96,7 @@ def repeat_screen(
         delta = chunks.run(plan(resampling.draw(generator)), workers=1).delta.to_numpy()
         return np.stack([delta[rows], _ranks(delta)[rows]])
 
-    key = content_key("screen stability 1", resampling.key, observed.key)
+    key = content_key("screen stability 2", resampling.key, observed.key)
     job = plan_draws(
         "Repeating the screen", key, draw, count=resamples, seed=settings["seed"], per_chunk=5
     )
@@ -110,4 +110,5 @@ def _candidates(screen: Screen) -> Array:
 
 def _ranks(delta: Array) -> Array:
     sizes = pd.DataFrame(np.abs(delta).round(10))
-    return np.asarray(sizes.rank(ascending=False, method="min"))
+    ranks = sizes.rank(ascending=False, method="min")
+    return np.asarray(ranks.mask(sizes <= EFFECT_THRESHOLD, len(delta)))
