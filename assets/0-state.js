@@ -1,7 +1,7 @@
 // The URL is the only state. Controls and clicks change it; whatever is then out of date is drawn
 // again. This file loads first, and the others listen for its "sync" event.
 const state = (() => {
-  const SHARED = ["study", "group", "focus", "watch"];
+  const SHARED = ["study", "group", "focus", "watch", "present"];
   const root = new URL(".", location.href);
   let url = new URL(location.href);
 

@@ -28,8 +28,8 @@ const drawings = (() => {
       },
       edge: { "curve-style": "haystack", width: 3, "line-color": "#b4b8bf" },
       "node[?focus]": { "background-color": accent },
-      "node[colour]": { "background-color": "data(colour)" },
-      "edge[colour]": { "line-color": "data(colour)" },
+      "node[?colour]": { "background-color": "data(colour)" },
+      "edge[?colour]": { "line-color": "data(colour)" },
       "edge[width]": { width: "data(width)" },
       "node.faded": { "background-color": faded, "text-opacity": 0.6 },
       "edge.faded": { opacity: 0.4, width: 1.3 },
@@ -97,13 +97,15 @@ const drawings = (() => {
 
   function paint(cy, paints) {
     const wanted = { chosen: [], path: [], out: [], dampened: [] };
-    for (const { colours, classes } of paints) {
+    for (const { classes } of paints) {
       for (const [name, ids] of Object.entries(classes)) wanted[name].push(...ids);
-      for (const [id, colour] of Object.entries(colours ?? {})) {
-        const element = cy.getElementById(id);
-        if (element.data("colour") !== colour) element.data("colour", colour);
-      }
     }
+    const colours = new Map(paints.flatMap((one) => Object.entries(one.colours ?? {})));
+    cy.elements().forEach((element) => {
+      if (!element.scratch("own")) element.scratch("own", { colour: element.data("colour") });
+      const colour = colours.get(element.id()) ?? element.scratch("own").colour;
+      if (element.data("colour") !== colour) element.data("colour", colour ?? null);
+    });
     for (const [name, ids] of Object.entries(wanted)) {
       cy.elements(`.${name}`).removeClass(name);
       for (const id of ids) cy.getElementById(id).addClass(name);

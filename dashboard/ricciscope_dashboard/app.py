@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 from dash import Dash
 
 from ricciscope_dashboard import fragments, jobs, routes, shell
+from ricciscope_dashboard.access import Access
 from ricciscope_dashboard.components import controls
 
 _INSTALLED_ASSETS = Path(__file__).parent / "assets"
@@ -24,13 +25,15 @@ _INDEX = """<!DOCTYPE html>
 </html>"""
 
 
-def create_app() -> Dash:
+def create_app(access: Access) -> Dash:
     app = Dash(
         __name__,
         title="RicciScope",
         update_title=None,
         index_string=_INDEX,
         assets_folder=str(ASSETS),
+        requests_pathname_prefix=access.prefix,
+        routes_pathname_prefix="/",
         background_callback_manager=jobs.JobManager(),
         suppress_callback_exceptions=True,  # fragments come and go
         health_endpoint="_health",
@@ -38,9 +41,12 @@ def create_app() -> Dash:
         enable_mcp=False,
     )
     app.layout = dmc.MantineProvider(
-        [shell.frame(), *jobs.stores()], theme=_THEME, defaultColorScheme="auto"
+        [shell.frame(read_only=access.read_only), *jobs.stores()],
+        theme=_THEME,
+        defaultColorScheme="auto",
     )
     for part in (fragments, controls, jobs):
         part.register(app)
-    routes.register(app.server)
+    routes.register(app)
+    access.guard(app.server)
     return app

@@ -3,6 +3,7 @@
 What it draws is thrown away: the results are then in the cache, and the page asks again.
 """
 
+import os
 import signal
 import time
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from ricciscope.chunks import Job
 from ricciscope.study.cache import open_cache
 from ricciscope.study.folders import cache_folder
 from ricciscope.study.running import Cached, StoppedError, stop
+from ricciscope.workers import on_cluster
+from ricciscope_dashboard.commands.options import SCHEDULER_VARIABLE
 from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.fragments import explain
 from ricciscope_dashboard.shell import FRAGMENTS
@@ -63,8 +66,9 @@ def compute(set_progress: Callable[[Any], None], request: dict[str, Any]) -> dic
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C on the server prints no trace from here
     view = View.of(request["address"], Cached(report=_Reporter(set_progress)))
     try:
-        for name in request["fragments"]:
-            FRAGMENTS[name](view)
+        with on_cluster(os.environ.get(SCHEDULER_VARIABLE)):
+            for name in request["fragments"]:
+                FRAGMENTS[name](view)
     except StoppedError:
         return {"stopped": True}
     except Exception as error:  # noqa: BLE001 - the edge, where every error becomes a message

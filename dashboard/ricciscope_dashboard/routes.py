@@ -1,8 +1,10 @@
-"""What the web server answers beside Dash, and whom it refuses."""
+"""What the web server answers beside Dash."""
 
-from urllib.parse import urlencode, urlsplit
+from functools import partial
+from urllib.parse import urlencode
 
 import flask
+from dash import Dash
 from flask.typing import ResponseReturnValue
 from markupsafe import escape
 from werkzeug.exceptions import HTTPException
@@ -16,27 +18,24 @@ from ricciscope_dashboard.pages import PAGES
 _PAGE_RULES = ("/", "/<path:path>")  # Dash answers every address that has no other route
 _MESSAGES = {
     400: "RicciScope does not answer this request. Open the address that its terminal shows.",
-    403: "RicciScope does not answer requests that come from another site.",
     404: "There is no page at this address.",
 }
+_POLICY = (
+    "default-src 'self'; script-src 'self' {scripts}; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
 
 
-def register(server: flask.Flask) -> None:
-    # A foreign Host header is how a web page reaches a local server, by DNS rebinding.
-    server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
-    server.before_request(_refuse_other_sites)
+def register(app: Dash) -> None:
+    server = app.server
+    policy = _POLICY.format(scripts=" ".join(app.csp_hashes()))
     server.before_request(_check_page)
-    server.after_request(_protect)
+    server.after_request(partial(_protect, policy))
     server.add_url_rule("/export/<name>.<kind>", view_func=exports.download)
     server.add_url_rule("/upload", view_func=uploads.receive, methods=["POST"])
     server.add_url_rule("/edit/<name>", view_func=edits.perform, methods=["POST"])
     server.register_error_handler(Exception, _plain_message)
-
-
-def _refuse_other_sites() -> None:
-    origin = flask.request.origin
-    if origin is not None and urlsplit(origin).netloc != flask.request.host:
-        flask.abort(403)
 
 
 def _check_page() -> ResponseReturnValue | None:
@@ -53,17 +52,19 @@ def _check_page() -> ResponseReturnValue | None:
     return flask.redirect(f"./{page}?{urlencode(query)}")
 
 
-def _protect(response: flask.Response) -> flask.Response:
+def _protect(policy: str, response: flask.Response) -> flask.Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    response.headers["X-Frame-Options"] = "DENY"
+    response.headers["Content-Security-Policy"] = policy
+    if not flask.request.path.startswith(("/assets/", "/_dash-component-suites/")):
+        response.headers["Cache-Control"] = "no-store"  # patients' data stays out of caches
     return response
 
 
 def _plain_message(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         status = error.code or 500
-        message = _MESSAGES.get(status, error.name)
+        message = _MESSAGES.get(status, error.description or error.name)
     else:
         status, message = 400 if isinstance(error, RicciScopeError) else 500, explain(error)
     if flask.request.method == "POST":
@@ -71,5 +72,6 @@ def _plain_message(error: Exception) -> ResponseReturnValue:
     return (
         '<!DOCTYPE html><html lang="en"><title>RicciScope</title>'
         '<body style="font: 1.1rem system-ui; max-width: 36rem; margin: 20vh auto">'
-        f'<h1>RicciScope</h1><p>{escape(message)}</p><p><a href="/">Go to the studies</a></p>'
+        f"<h1>RicciScope</h1><p>{escape(message)}</p>"
+        f'<p><a href="{escape(flask.request.script_root)}/">Go to the studies</a></p>'
     ), status

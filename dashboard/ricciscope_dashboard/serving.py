@@ -3,7 +3,10 @@
 import errno
 import logging
 import socket
+import threading
 import webbrowser
+from importlib import import_module
+from urllib.parse import urlencode
 
 import multiprocess
 import waitress
@@ -11,35 +14,39 @@ import waitress
 from ricciscope.errors import InputError
 from ricciscope.study import simulated
 from ricciscope.study.library import default_study_id
-from ricciscope.study.warm_up import compile_kernels
+from ricciscope.study.warm_up import compile_kernels, kernels_are_compiled
 from ricciscope_dashboard import uploads
+from ricciscope_dashboard.access import Access
 from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.commands.terminal import messages
 
-HOST = "127.0.0.1"
+_SLOW_IMPORTS = ("sklearn.metrics", "ot")  # a first click should not wait for them
 
 
-def serve(port: int, *, browser: bool) -> None:
+def serve(port: int, access: Access, *, browser: bool) -> None:
     """Serve until interrupted. Port 0 stands for any free port."""
-    with _listen(port) as listener:
-        messages.print(
-            "Starting RicciScope. The first start compiles the solver, which takes longer."
-        )
-        compile_kernels()
-        uploads.sweep()
+    with _listen(access.host, port) as listener:
+        if not kernels_are_compiled():
+            messages.print("Compiling the solver. This happens once, and takes 10 to 30 seconds.")
+            compile_kernels()
         if default_study_id() == simulated.ID:
             messages.print("The Ewing sarcoma files cannot be had; opening the simulated study.")
+        uploads.sweep()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = waitress.create_server(
-            create_app().server,
+            create_app(access).server,
             sockets=[listener],
-            threads=12,
+            url_prefix=access.prefix.rstrip("/"),
+            threads=16,
             max_request_body_size=uploads.MAX_BYTES,
         )
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        address = _address(access, listener.getsockname()[1])
         messages.print(f"RicciScope is at {address} (Ctrl-C stops it)")
         if browser:
-            webbrowser.open(address)
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        warming = threading.Timer(2.0, _warm_up)  # once the first page has been served
+        warming.daemon = True
+        warming.start()
         try:
             server.run()
         finally:
@@ -47,12 +54,26 @@ def serve(port: int, *, browser: bool) -> None:
                 job.kill()  # its finished chunks are in the cache
 
 
-def _listen(port: int) -> socket.socket:
+def _warm_up() -> None:
+    compile_kernels()
+    for name in _SLOW_IMPORTS:
+        import_module(name)
+
+
+def _address(access: Access, port: int) -> str:
+    host = socket.gethostname() if access.host in ("0.0.0.0", "::") else access.host
+    base = access.url or f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    return f"{base}?{urlencode({'token': access.token})}" if access.token else base
+
+
+def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port))
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
     except OSError as error:
-        busy = error.errno == errno.EADDRINUSE
-        reason = "is in use, perhaps by another RicciScope" if busy else "cannot be opened"
+        if error.errno != errno.EADDRINUSE:
+            raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
         raise InputError(
-            f"Port {port} {reason}. Choose another: ricciscope serve --port {max(port, 1024) + 1}"
+            f"Port {port} is in use, perhaps by another RicciScope. "
+            f"Choose another: ricciscope serve --port {port % 65535 + 1}"
         ) from error

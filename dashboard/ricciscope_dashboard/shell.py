@@ -7,7 +7,7 @@ from ricciscope.errors import RicciScopeError
 from ricciscope.study.library import list_studies
 from ricciscope.study.model import SIMULATED
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, data, icon
+from ricciscope_dashboard.components.base import Node, action, data, icon
 from ricciscope_dashboard.fragments import FRAGMENTS, fragment, slot
 from ricciscope_dashboard.pages import PAGES
 from ricciscope_dashboard.view import PAGE, VALUE, View
@@ -15,7 +15,7 @@ from ricciscope_dashboard.view import PAGE, VALUE, View
 __all__ = ["FRAGMENTS", "frame"]  # once this module is imported, every fragment is registered
 
 
-def frame() -> Node:
+def frame(*, read_only: bool) -> Node:
     """The empty shell. The browser fills its slots for the address that it is at."""
     brand = html.Div(
         [html.Img(src="assets/icons/logo.svg", alt=""), "RicciScope"], className="brand"
@@ -27,15 +27,22 @@ def frame() -> Node:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
+    present = action([icon("present"), "Present"], {"present": 1})
+    corner = [read_only and html.Span("Read-only", className="badge"), present, theme]
+    leave = action("Leave (Esc)", {"present": None}, key="Escape")
     offline = "RicciScope is not answering. Start it again, then reload this page."
     return html.Div(
         [
             html.Nav([brand, _unfilled("shell-links")], className="sidebar"),
-            html.Header([_unfilled("shell-pickers"), theme], className="topbar"),
+            html.Header(
+                [_unfilled("shell-pickers"), html.Div(corner, className="corner")],
+                className="topbar",
+            ),
+            html.Div(leave, className="stop-presenting"),
             html.Main(_unfilled("shell-page")),
             html.Div(offline, id="no-server", role="alert", hidden=True),
         ],
-        className="shell",
+        className="shell read-only" if read_only else "shell",
     )
 
 

@@ -21,7 +21,7 @@ PAGE = "/"
 VALUE: Any = {"given": "value"}
 """In the changes that a control or a drawing makes, stands for what was chosen or clicked."""
 
-_KEPT_ACROSS_PAGES = ("study", "group", "focus", "watch")
+_KEPT_ACROSS_PAGES = ("study", "group", "focus", "watch", "present")
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 from ricciscope.errors import RicciScopeError, RicciScopeWarning
 from ricciscope.io.expression import read_expression
 from ricciscope.io.networks import read_network
+from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.network.critical import critical_curvature
 from ricciscope.network.dynamic import dynamic_curvature
 from ricciscope.network.filtering import surviving_path
+from ricciscope.network.flow import ricci_flow
 from ricciscope.network.modules import gene_modules
 from ricciscope.network.one_step import pair_curvature
 from ricciscope.network.weighting import weight_network
@@ -15,30 +17,48 @@ from ricciscope.perturb.explanation import explain_knockout
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from ricciscope.samples.clustering import agreement, cluster_samples, ward_clusters
 from ricciscope.samples.distances import sample_distances
+from ricciscope.stats.all_pairs import compare_all_pairs
+from ricciscope.stats.comparison import cohort_table, compare_groups
+from ricciscope.stats.per_sample import sample_curvature
+from ricciscope.stats.recipe import Recipe
+from ricciscope.stats.screen_stability import screen_stability
+from ricciscope.stats.support import edge_support, edge_uncertainty
 from ricciscope.study.library import open_study
 from ricciscope.targets.enrichment import enrich
+from ricciscope.workers import on_cluster
 
 __all__ = [
+    "Recipe",
     "RicciScopeError",
     "RicciScopeWarning",
     "agreement",
     "cluster_samples",
+    "cohort_table",
+    "compare_all_pairs",
+    "compare_groups",
     "critical_curvature",
     "dampening_curve",
     "double_knockouts",
     "dynamic_curvature",
     "edge_screen",
+    "edge_support",
+    "edge_uncertainty",
     "enrich",
     "explain_knockout",
     "gene_modules",
     "knockout_screen",
+    "on_cluster",
     "open_study",
     "pair_curvature",
     "perturbation_effect",
     "perturbed",
     "read_expression",
+    "read_metabolic_network",
     "read_network",
+    "ricci_flow",
+    "sample_curvature",
     "sample_distances",
+    "screen_stability",
     "surviving_path",
     "ward_clusters",
     "weight_network",

@@ -2,23 +2,22 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
-from ricciscope.errors import InputError
+from ricciscope.workers import check_memory, cluster, scheduler_address, threads, worker_count
 
 Result = TypeVar("Result")
 Array: TypeAlias = NDArray[Any]
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of chunks done and the number in all."""
+
+_MOST_UNDER_WAY = 8192
 
 
 class Store(Protocol):
@@ -39,6 +38,7 @@ class Job(Generic[Result]):
         prepare: Given the number of workers, builds what the chunks share and returns the
             function that computes one. It is not called when every chunk is stored.
         assemble: Makes the labelled result from the chunks' arrays, in order.
+        memory: The bytes that it needs at its peak, where they grow faster than its input.
     """
 
     title: str
@@ -46,6 +46,7 @@ class Job(Generic[Result]):
     chunks: Sequence[Any]
     prepare: Callable[[int], Callable[[Any], Array]]
     assemble: Callable[[list[Array]], Result]
+    memory: int = 0
 
     def stored(self, store: Store) -> list[Array | None]:
         """Each chunk's array, or None where it is still to be computed."""
@@ -68,8 +69,11 @@ def run(
     progress: Progress | None = None,
     store: Store | None = None,
 ) -> Result:
-    """Compute the chunks that `store` lacks on `workers` threads (by default, every core)."""
-    workers = _worker_count(workers)
+    """Compute the chunks that `store` lacks, on `workers` threads (by default, every core).
+
+    Within `on_cluster`, a job of several chunks goes to the cluster instead.
+    """
+    count = worker_count(workers)
     found = job.stored(store) if store is not None else []
     done = {index: part for index, part in enumerate(found) if part is not None}
     missing = [index for index in range(len(job.chunks)) if index not in done]
@@ -79,25 +83,37 @@ def run(
         if store is not None:
             store.put(job.chunk_key(index), part)
 
-    if progress:
-        progress(len(done), len(job.chunks))
+    def report() -> None:
+        if progress:
+            progress(len(done), len(job.chunks))
+
+    report()
     if missing:
-        # BLAS threads beside our own slow both.
-        with _thread_pools().limit(limits=1):
-            compute = job.prepare(workers)
-            pool = ThreadPoolExecutor(workers)
-            futures = {pool.submit(compute, job.chunks[index]): index for index in missing}
-            try:
-                for future in as_completed(futures):
-                    keep(futures.pop(future), future.result())
-                    if progress:
-                        progress(len(done), len(job.chunks))
-            finally:
-                pool.shutdown(cancel_futures=True)
-                for future, index in futures.items():  # those under way when the job was stopped
-                    if not future.cancelled() and future.exception() is None:
-                        keep(index, future.result())
+        _compute(job, missing, count, keep, report)
     return job.assemble([done[index] for index in range(len(job.chunks))])
+
+
+def _compute(
+    job: Job[Any],
+    missing: list[int],
+    count: int,
+    keep: Callable[[int, Array], None],
+    report: Callable[[], None],
+) -> None:
+    check_memory(job.title, job.memory)
+    address = scheduler_address() if len(job.chunks) > 1 else None
+    under_way: dict[Future[Array], int] = {}
+    try:
+        with cluster(job.prepare, address) if address else threads(job.prepare, count) as submit:
+            for batch in slices(len(missing), _MOST_UNDER_WAY):
+                under_way = {submit(job.chunks[index]): index for index in missing[batch]}
+                for future in as_completed(under_way):
+                    keep(under_way.pop(future), future.result())
+                    report()
+    finally:  # a job that is stopped keeps the chunks that ended meanwhile
+        for future, index in under_way.items():
+            if future.done() and not future.cancelled() and future.exception() is None:
+                keep(index, future.result())
 
 
 def slices(count: int, size: int) -> list[slice]:
@@ -115,18 +131,3 @@ def content_key(method: str, *inputs: object) -> str:
         else:
             digest.update(json.dumps([value]).encode())
     return digest.hexdigest()
-
-
-def _worker_count(workers: int | None) -> int:
-    if workers is None:
-        # A cluster's scheduler grants fewer cores than the machine has.
-        granted = getattr(os, "sched_getaffinity", None)
-        return len(granted(0)) if granted else os.cpu_count() or 1
-    if not isinstance(workers, int | np.integer) or workers < 1:
-        raise InputError(f"workers must be a whole number of at least 1, not {workers!r}.")
-    return int(workers)
-
-
-@cache
-def _thread_pools() -> Any:
-    return ThreadpoolController()  # scanning the loaded libraries takes milliseconds

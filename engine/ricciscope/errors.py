@@ -32,6 +32,10 @@ class ConvergenceError(RicciScopeError):
     """The solver could not prove its answer optimal."""
 
 
+class ClusterError(RicciScopeError):
+    """The Dask cluster cannot be reached, or lost a job."""
+
+
 class DownloadError(RicciScopeError):
     """A catalogue file is absent or damaged, and could not be fetched."""
 

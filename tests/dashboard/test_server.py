@@ -4,13 +4,14 @@ import sys
 
 import pytest
 
+from ricciscope_dashboard.access import Access
 from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.figures.style import plain
 
 
 @pytest.fixture(scope="module")
 def client():
-    server = create_app().server
+    server = create_app(Access()).server
     assert not server.debug
     return server.test_client()
 

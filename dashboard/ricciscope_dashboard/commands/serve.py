@@ -8,8 +8,18 @@ import typer
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8050,
     browser: Annotated[bool, typer.Option(help="Open the dashboard in the browser.")] = True,
+    host: Annotated[
+        str, typer.Option(help="Any address but this machine's own loopback needs a token.")
+    ] = "127.0.0.1",
+    url: Annotated[
+        str | None, typer.Option(help="The public address, behind a reverse proxy. Needs a token.")
+    ] = None,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Allow no upload and no change to a study.")
+    ] = False,
 ) -> None:
-    """Start the dashboard on this machine."""
+    """Start the dashboard."""
     from ricciscope_dashboard import serving
+    from ricciscope_dashboard.access import Access
 
-    serving.serve(port, browser=browser)
+    serving.serve(port, Access.choose(host, url, read_only=read_only), browser=browser)

@@ -1,5 +1,6 @@
 """Progress bars and tables in a terminal."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,8 @@ from ricciscope.errors import InputError
 from ricciscope.io.export import WRITERS
 from ricciscope.study.model import SIMULATED, Study
 from ricciscope.study.running import Cached
+from ricciscope.workers import on_cluster
+from ricciscope_dashboard.commands.options import SCHEDULER_VARIABLE
 
 results = Console(markup=False, highlight=False, emoji=False)
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -33,7 +36,8 @@ def running(workers: int | None) -> Iterator[Runner]:
                 bars[job.key] = progress.add_task(job.title, total=total, completed=done)
             progress.update(bars[job.key], completed=done, visible=done < total)
 
-        yield Cached(workers, report)
+        with on_cluster(os.environ.get(SCHEDULER_VARIABLE)):
+            yield Cached(workers, report)
 
 
 def say(study: Study, sentence: str) -> None:

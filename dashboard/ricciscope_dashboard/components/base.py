@@ -24,9 +24,12 @@ def icon(name: str) -> Node:
     return html.Span(className="icon", style={"maskImage": f"url(assets/icons/{name}.svg)"})
 
 
-def action(label: Node, changes: Changes, *, look: str = "button") -> Node:
-    """A button that changes the URL. It looks like a "button", "button primary" or "link"."""
-    return html.Button(label, className=look, **data(changes=changes))
+def action(label: Node, changes: Changes, *, look: str = "button", key: str = "") -> Node:
+    """A button that changes the URL. It looks like a "button", "button primary" or "link".
+
+    `key` names the keys of the keyboard that press it too, such as "Escape".
+    """
+    return html.Button(label, className=look, **data(changes=changes, key=key))
 
 
 def link_button(label: Node, href: str, *, primary: bool = False) -> Node:

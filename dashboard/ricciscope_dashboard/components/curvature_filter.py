@@ -9,6 +9,7 @@ from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import filter_profile
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, data
+from ricciscope_dashboard.components.playing import play
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
 from ricciscope_dashboard.view import View
 
@@ -25,13 +26,13 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
     low, high = min(np.floor(critical.min() * 10) / 10, -0.1), 0.8
     heights, borders = np.histogram(critical, _BINS, (low, high))
     colours = diverging_colours((borders[1:] + borders[:-1]) / 2, CURVATURE_LIMIT)
-    bars = "".join(
+    rectangles = "".join(
         f'<rect x="{x + 0.08}" y="{1 - tall:.3f}" width="0.84" height="{tall:.3f}" fill="{fill}"/>'
         for x, (tall, fill) in enumerate(zip(heights / heights.max(), colours, strict=True))
     )
     picture = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_BINS} 1" '
-        f'preserveAspectRatio="none">{bars}</svg>'
+        f'preserveAspectRatio="none">{rectangles}</svg>'
     )
     ticks = np.arange(0.5, low, -0.5 * np.ceil(-low / 3)).tolist()
     slider = controls.slider(
@@ -50,13 +51,16 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
     )
     profile = filter_profile(result).reset_index().to_dict("list")
     histogram = html.Img(src=f"data:image/svg+xml,{quote(picture)}", alt="Edges by curvature")
+    bars = html.Div([histogram, html.Div(className="veil")], className="histogram")
+    button = play(
+        "threshold", "Play as the threshold rises", start=low, stop=high, step=0.02, pause_ms=140
+    )
     return html.Div(
         [
             html.Div(
                 [html.Span(className="cut"), html.Span(className="left")], className="readout"
             ),
-            html.Div([histogram, html.Div(className="veil")], className="histogram"),
-            slider,
+            html.Div([button, html.Div([bars, slider])], className="player"),
         ],
         className="filter",
         **data(filter={"low": low, "high": high, "all": len(critical), **profile}),

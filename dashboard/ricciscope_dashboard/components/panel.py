@@ -5,14 +5,13 @@ from collections.abc import Iterable
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from ricciscope.io.export import WRITERS
 from ricciscope.study.model import SIMULATED
 from ricciscope_dashboard.components.base import Node, data, icon
-from ricciscope_dashboard.exports import Table, file_stem
+from ricciscope_dashboard.exports import Table, file_stem, writers
 from ricciscope_dashboard.figures.style import Figure, marked
 from ricciscope_dashboard.view import View
 
-_FORMAT_NAMES = {"csv": "Table as CSV", "xlsx": "Table as Excel"}
+_FORMAT_NAMES = {"csv": "Table as CSV", "xlsx": "Table as Excel", "graphml": "Network as GraphML"}
 _GRAPH_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -46,11 +45,12 @@ def panel(
         html.Button(f"Figure as {kind.upper()}", **data(picture=kind))
         for kind in ("svg", "png")
         if figure
-    ] + [
-        html.Button(_FORMAT_NAMES[kind], **data(download=f"export/{table.__name__}.{kind}"))
-        for kind in WRITERS
-        if table
     ]
+    if table:
+        items += [
+            html.Button(_FORMAT_NAMES[kind], **data(download=f"export/{table.__name__}.{kind}"))
+            for kind in writers(table)
+        ]
     menu = html.Details(
         [html.Summary([icon("download"), "Export"]), html.Div(items)], className="menu"
     )

@@ -28,27 +28,29 @@ def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
     def assemble(parts: list[Array]) -> pd.DataFrame:
         return pd.DataFrame(parts[0], network.genes, ["x", "y"])
 
-    key = content_key("layout 2", len(network.genes), network.edges)
+    key = content_key("layout 3", len(network.genes), network.edges)
     return Job("Layout", key, [None], lambda _: positions, assemble)
 
 
 def _component(network: NetworkArrays, genes: Array) -> Array:
     if len(genes) <= 2:
         return np.array([[0.0, 0.0], [1.2, 0.0]])[: len(genes)]
+    piece = network.among(np.isin(np.arange(len(network.genes)), genes))
+    size, edges, rng = len(genes), piece.edges, np.random.default_rng(0)
     # Edges between hubs get more room, which opens up the crowded centre.
-    lengths = np.sqrt(network.degrees[network.edges].min(axis=1) + 2.0)
-    ideal = distance_rows(network.adjacency, lengths, genes)[:, genes]
-    rng = np.random.default_rng(0)
-    points = rng.normal(size=(len(genes), 2))
-    pairs = np.column_stack(np.triu_indices(len(genes), 1))
-    near = ideal[*pairs.T] <= np.quantile(ideal[*pairs.T], min(1, _MOST_PAIRS / len(pairs) / 4))
-    pairs = rng.permutation(pairs[near | (rng.random(len(pairs)) < _MOST_PAIRS / len(pairs))])
-    _reduce_stress(points, pairs, ideal[*pairs.T])
+    lengths = np.sqrt(piece.degrees[edges].min(axis=1) + 2.0)
+    # A large network keeps its distances to a sample of genes only, and along its edges.
+    pivots = rng.permutation(size)[: max(_MOST_PAIRS // size, 20)]
+    pairs = np.column_stack([np.repeat(pivots, size), np.tile(np.arange(size), len(pivots))])
+    ideal = distance_rows(piece.adjacency, lengths, pivots).ravel()
+    pairs, ideal = np.concatenate([pairs, edges]), np.concatenate([ideal, lengths])
+    order = rng.permutation(np.flatnonzero(ideal))
+    points = rng.normal(size=(size, 2))
+    _reduce_stress(points, pairs[order], ideal[order])
 
     points -= points.mean(axis=0)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long axis lies flat
     points *= 0.68 * np.sqrt(len(genes)) / np.sqrt((points**2).sum(axis=1).mean())
-    edges = network.among(np.isin(np.arange(len(network.genes)), genes)).edges
     for turn in range(80):
         if len(edges) <= _FEW_EDGES and turn < 70:
             _step_off_edges(points, edges)

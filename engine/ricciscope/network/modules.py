@@ -69,5 +69,10 @@ def plan_gene_modules(result: DynamicCurvature) -> Job[GeneModules]:
 
     key = content_key("modules 1", network.key, steps)
     return Job(
-        "Gene modules", key, [None], lambda _: linkage, lambda parts: GeneModules(parts[0], network)
+        "Gene modules",
+        key,
+        [None],
+        lambda _: linkage,
+        lambda parts: GeneModules(parts[0], network),
+        memory=12 * size**2,
     )

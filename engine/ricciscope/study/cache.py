@@ -2,8 +2,11 @@
 
 import io
 import json
+import os
+import shutil
+import sqlite3
 import zlib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +15,10 @@ import numpy as np
 from diskcache.core import MODE_BINARY, MODE_RAW
 
 from ricciscope.chunks import Array
+from ricciscope.errors import InputError
 from ricciscope.study.folders import cache_folder, private_folder
 
-SIZE_LIMIT = 4 * 2**30
+_DEFAULT_LIMIT_GB = 4.0
 _BYTES, _JSON = b"b", b"j"
 
 
@@ -56,10 +60,28 @@ class ResultCache:
         self.rows.set(key, row.getvalue(), retry=True)
 
 
+def size_limit() -> int:
+    """The bytes past which the oldest results are dropped. `RICCISCOPE_CACHE_GB` sets it."""
+    chosen = os.environ.get("RICCISCOPE_CACHE_GB") or _DEFAULT_LIMIT_GB
+    try:
+        return int(float(chosen) * 2**30)
+    except (ValueError, OverflowError):
+        raise InputError(f"RICCISCOPE_CACHE_GB must be a number, not {chosen}.") from None
+
+
 @cache
 def open_cache(folder: Path) -> diskcache.Cache:
     """The cache in a folder, opened once for each process."""
-    return diskcache.Cache(str(private_folder(folder)), disk=PlainDisk, size_limit=SIZE_LIMIT)
+    open_it = partial(diskcache.Cache, str(folder), disk=PlainDisk, size_limit=size_limit())
+    private_folder(folder)
+    try:
+        return open_it()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            raise
+    shutil.rmtree(folder)  # all of it can be computed again
+    private_folder(folder)
+    return open_it()
 
 
 def _checksum(body: bytes) -> bytes:

@@ -9,13 +9,20 @@ from ricciscope.network.summaries import edges_of
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, action, note, row
 from ricciscope_dashboard.components.curvature_filter import threshold
-from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, legend, positions
+from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, positions
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
+from ricciscope_dashboard.exports import exported_network
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
 from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.pages.network.scope import SCOPES, critical, genes_in_view, hops
+from ricciscope_dashboard.pages.network import scales
+from ricciscope_dashboard.pages.network.scope import (
+    SCOPES,
+    critical,
+    edges_in_view,
+    genes_in_view,
+    hops,
+)
 from ricciscope_dashboard.view import VALUE, View, pair_token
 
 _NEVER = 1e6  # a level that no threshold reaches; JSON has no infinity
@@ -54,10 +61,11 @@ def canvas(view: View) -> Node:
     result, reach = critical(view), hops(view)
     inside = genes_in_view(view)
     curvature = result.critical.to_numpy()
-    drawn = np.asarray(inside[result.network.edges].all(axis=1))
+    drawn = edges_in_view(view)
     too_many = drawn.sum() > MOST_EDGES
     if too_many:
         drawn &= curvature > np.sort(curvature[drawn])[-MOST_EDGES - 1]
+        inside = np.isin(np.arange(len(inside)), result.network.edges[drawn])
     network, curvature = result.network.keeping(drawn).among(inside), curvature[drawn]
     # The whole network is a hairball, so it is laid out as the usual filter leaves it.
     places = positions(view, network if reach else network.keeping(curvature >= 0))
@@ -77,18 +85,18 @@ def canvas(view: View) -> Node:
         edges={"level": curvature, "colour": diverging_colours(curvature, CURVATURE_LIMIT)},
         on_gene={"gene": VALUE, "edge": None},
         on_edge={"edge": VALUE, "gene": None},
-        key=legend("Critical curvature", CURVATURE_LIMIT, "bridge", "robust"),
+        key=scales.key(view),
         mode="fade" if reach else "hide" if whole else "prune",
     )
     limit = f"Only the {MOST_EDGES:,} edges of highest curvature are drawn. Counts cover all."
     return [picture, (too_many and note(limit)) or None]
 
 
-@exported
+@exported_network
 def edges(view: View) -> pd.DataFrame:
     """Every edge among the genes in view, and whether it passes the filter."""
     result = critical(view)
-    table = result.edge_table()[genes_in_view(view)[result.network.edges].all(axis=1)]
+    table = result.edge_table()[edges_in_view(view)]
     table = table.assign(passes=np.where(table["critical"] >= threshold(view), "yes", "no"))
     table.attrs = {"critical scale": result.critical_scale}
     return table.sort_values("critical", ascending=False)
@@ -97,7 +105,7 @@ def edges(view: View) -> pd.DataFrame:
 @fragment
 def edge_list(view: View) -> Node:
     result = critical(view)
-    table = result.edge_table()[genes_in_view(view)[result.network.edges].all(axis=1)]
+    table = result.edge_table()[edges_in_view(view)]
     table = table.nlargest(MOST_EDGES, "critical")
     clicks = [{"edge": pair_token(pair), "gene": None} for pair in table.index]
     return panel(view, "Edges", grid(table.reset_index(), clicks), table=edges)

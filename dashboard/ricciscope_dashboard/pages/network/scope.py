@@ -36,3 +36,8 @@ def genes_in_view(view: View) -> Array:
     if reach is None:
         return np.ones(len(network.genes), bool)
     return np.asarray(hops_from(network, view.focus) <= reach)
+
+
+def edges_in_view(view: View) -> Array:
+    """A mask over the network's edges: those between genes in view."""
+    return np.asarray(genes_in_view(view)[critical(view).network.edges].all(axis=1))

@@ -1,0 +1,47 @@
+// Presentation mode, the keys that step through the tour, and play buttons.
+(() => {
+  document.addEventListener("sync", () => {
+    const root = document.documentElement;
+    const on = state.valuesOf("present").length > 0;
+    if (root.hasAttribute("data-presenting") === on) return;
+    root.toggleAttribute("data-presenting", on);
+    dispatchEvent(new Event("resize")); // figures fit themselves on this
+  });
+
+  // A button with data-key answers to that key, unless a field is using it.
+  document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.closest("input, textarea, [role=slider], .grid")) return;
+    const buttons = [...document.querySelectorAll(`[data-key~="${CSS.escape(event.key)}"]`)];
+    const button = buttons.find((one) => one.checkVisibility());
+    if (button) event.preventDefault();
+    button?.click();
+  });
+
+  let timer;
+  function pause() {
+    clearInterval(timer);
+    document.querySelector("[data-playing]")?.removeAttribute("data-playing");
+  }
+
+  function play(button) {
+    const { key, start, stop, step, pause: wait } = JSON.parse(button.dataset.play);
+    const now = Number(state.valuesOf(key).at(-1) ?? stop);
+    let value = now >= stop ? start - step : now;
+    button.setAttribute("data-playing", "");
+    timer = setInterval(() => {
+      if (!button.isConnected || value >= stop) return pause();
+      if (document.querySelector("[data-busy], [data-waiting]")) return; // show every frame
+      value = Math.min(Number((value + step).toFixed(6)), stop);
+      dash_clientside.set_props({ control: key }, { value });
+    }, wait);
+  }
+
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("[data-play]");
+    if (!button && !event.target.closest("[data-control], [data-changes]")) return;
+    const wasPlaying = button?.hasAttribute("data-playing");
+    pause();
+    if (button && !wasPlaying) play(button);
+  });
+})();
