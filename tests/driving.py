@@ -8,9 +8,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import psutil
 
-_SETTLED = """() => document.querySelector('main [data-reads]')
-    && !document.querySelector('[data-busy], [data-waiting]:not([data-ended]), .edit :disabled')
-    && [...document.querySelectorAll('.figure')].every((box) => box.querySelector('.main-svg'))"""
+_SETTLED = (
+    "body:has(main [data-reads])"
+    ":not(:has([data-busy], [data-waiting]:not([data-ended]), .edit :disabled))"
+)
 _DRAWING = "drawings.canvasOf(document.querySelector('[data-drawing]'))"
 
 
@@ -71,7 +72,8 @@ class Tab:
         """Wait until nothing is being computed or drawn."""
         for _ in range(2):  # a redraw starts a moment after the change that calls for it
             self.page.wait_for_timeout(120)
-            self.page.wait_for_function(_SETTLED)
+            self.page.wait_for_selector(_SETTLED)
+        self.page.wait_for_selector(".figure:not(:has(.main-svg)) >> nth=0", state="hidden")
         return self
 
     def text(self, selector="main"):

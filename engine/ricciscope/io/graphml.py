@@ -10,7 +10,7 @@ _INTERACTION = "interacts with"
 
 
 def graphml_bytes(edges: pd.DataFrame, about: Mapping[str, object]) -> bytes:
-    """A table indexed by pairs of genes. Its columns become edge attributes; `about`, the graph's."""
+    """A table indexed by pairs of genes. Columns become edge attributes; `about`, the graph's."""
     graph = nx.Graph(name=str(about.get("study", "")))
     graph.graph.update({name: str(value) for name, value in about.items()})
     for (a, b), values in zip(edges.index, edges.to_dict("records"), strict=True):
