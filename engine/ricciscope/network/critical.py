@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ricciscope import chunks
-from ricciscope.chunks import Progress, Runner
+from ricciscope.chunks import Array, Progress, Runner
 from ricciscope.errors import NoCriticalScaleError
-from ricciscope.network.arrays import Network, as_arrays
+from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.network.dynamic import (
     CRITICAL_CURVATURE,
     SCALES,
@@ -28,22 +28,26 @@ def critical_curvature(
 
 
 def sweep_to_critical(network: Network, run: Runner) -> DynamicCurvature:
-    """The jobs behind `critical_curvature`.
+    """The jobs behind `critical_curvature`."""
+    arrays = as_arrays(network)
+    return run(plan_dynamic_curvature(arrays, scales=scales_to_critical(arrays, run)))
+
+
+def scales_to_critical(arrays: NetworkArrays, run: Runner) -> Array:
+    """The default scales, up to one that is sure to be past the critical scale.
 
     A few edges go ahead through every scale. Where one of them reaches the critical curvature,
     the whole network has: a poor choice of scouts costs time, never accuracy.
     """
-    arrays = as_arrays(network)
     if not len(arrays.edges):
         raise NoCriticalScaleError("There is no critical scale: no edge is left.")
-    lazy = run(
-        plan_pair_curvature(arrays, idleness=0.5)
-    ).to_numpy()  # early diffusion is much alike
+    # Early diffusion is much like one lazy step.
+    lazy = run(plan_pair_curvature(arrays, idleness=0.5)).to_numpy()
     scouts = np.sort(np.argsort(-lazy, kind="stable")[:_SCOUTS])
     ahead = run(plan_dynamic_curvature(arrays, edges=scouts)).curvature.to_numpy()
     reached = (ahead > CRITICAL_CURVATURE + 1e-9).any(axis=0)
     count = reached.argmax() + 1 if reached.any() else len(SCALES)
-    return run(plan_dynamic_curvature(arrays, scales=SCALES[:count]))
+    return SCALES[:count]
 
 
 def finish_sweep(begun: DynamicCurvature, run: Runner) -> DynamicCurvature:

@@ -8,11 +8,10 @@ method guesses both; rounds of breadth-first search then move the mass that the 
 import numpy as np
 
 from ricciscope.chunks import Array, slices
-from ricciscope.transport.kernel import converged, kernel
+from ricciscope.transport.kernel import converged, kernel, kernel_input
 from ricciscope.transport.paths import Adjacency
 
 LANES = 32
-_GUESS_STEPS = 300
 _FLOW_SCALE = 0.5  # the mean supply for each edge, in the units that the guess works in
 _STRIDE = np.float32(1.8)  # over-relaxation; stable below 2
 _THIN = 0.2  # a flow under this share of the mean excess is the last resort as a way back
@@ -32,7 +31,7 @@ def hop_costs(graph: Adjacency, supplies: Array) -> Array:
     forward = np.flatnonzero(tail < graph.head)
     costs = []
     for batch in slices(len(supplies), LANES):
-        rows = np.ascontiguousarray(supplies[batch], np.float64)
+        rows = kernel_input(supplies[batch], np.float64)
         units = np.abs(rows).sum(axis=1).clip(_NOISE) / (_FLOW_SCALE * len(forward))
         scaled = np.zeros((graph.size, LANES), np.float32)
         scaled[:, : len(rows)] = rows.T / units
@@ -67,7 +66,7 @@ def _guess(tail: Array, head: Array, degree: Array, excess: Array) -> tuple[Arra
     height = np.zeros((len(degree), LANES), np.float32)
     ahead = np.zeros((len(degree), LANES), np.float32)
     one = np.float32(1)
-    for _ in range(_GUESS_STEPS):
+    for _ in range(int(3 * np.sqrt(len(degree)))):  # more would cost more than they save
         for node in range(len(degree)):
             step = one / np.float32(2 * degree[node])
             for lane in range(LANES):

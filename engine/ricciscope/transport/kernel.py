@@ -46,6 +46,11 @@ def inner(function: Function) -> Function:
     )
 
 
+def kernel_input(values: Array, dtype: type) -> Array:
+    """In one layout, and writable, since a kernel is compiled anew for every other kind."""
+    return np.require(values, dtype, ["C", "W"])
+
+
 def converged(costs: Array) -> Array:
     """Pass on the kernels' costs, unless one of them could not be proved optimal."""
     if np.isinf(costs).any():

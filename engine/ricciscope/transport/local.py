@@ -6,7 +6,7 @@ import numpy as np
 
 from ricciscope.chunks import Array
 from ricciscope.transport.cut import Arcs, Cut, empty_arcs, empty_cut, set_arcs
-from ricciscope.transport.kernel import converged, inner, kernel
+from ricciscope.transport.kernel import converged, inner, kernel, kernel_input
 from ricciscope.transport.simplex import solve
 from ricciscope.transport.tree import Tree, empty_tree
 
@@ -29,7 +29,7 @@ def pair_costs(measures: Measures, pairs: Array, rows: Array, row_of: Array) -> 
     `rows[row_of[u], v]` is the distance from u to v. It is read for u under a pair's first
     measure and v under its second, and must be finite there.
     """
-    pairs = np.ascontiguousarray(pairs, np.int64)
+    pairs = kernel_input(pairs, np.int64)
     sizes = measures.sizes(pairs)
     nodes, cells = sizes.sum(axis=1).max(initial=0) + 1, sizes.prod(axis=1).max(initial=0)
     arcs, costs = empty_arcs(nodes, 2 * cells), np.zeros(len(pairs))

@@ -12,7 +12,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ricciscope.chunks import Array
-from ricciscope.transport.kernel import inner, kernel
+from ricciscope.transport.kernel import inner, kernel, kernel_input
 from ricciscope.transport.local import Measures, net_masses
 from ricciscope.transport.paths import FAR
 
@@ -45,7 +45,7 @@ def pair_hop_costs(measures: Measures, pairs: Array, hops: Array, column_of: Arr
     `hops[u, column_of[v]]` is the distance from u to v, at most `FAR`. It is read for u under
     either measure and v under the other.
     """
-    pairs = np.ascontiguousarray(pairs, np.int64)
+    pairs = kernel_input(pairs, np.int64)
     sizes = measures.sizes(pairs)
     rows, words = int(sizes.min(axis=1).max(initial=1)), int(sizes.max(initial=0)) // 64 + 1
     columns = 64 * words

@@ -8,7 +8,7 @@ from scipy.sparse import csgraph
 
 from ricciscope.chunks import Array
 from ricciscope.transport.cut import Arcs, Cut, empty_arcs, empty_cut, set_arcs
-from ricciscope.transport.kernel import converged, kernel
+from ricciscope.transport.kernel import converged, kernel, kernel_input
 from ricciscope.transport.paths import adjacency
 from ricciscope.transport.simplex import solve
 from ricciscope.transport.tree import Tree, empty_tree
@@ -65,7 +65,7 @@ def transport_costs(graph: FlowGraph, supplies: Array) -> Array:
     >>> transport_costs(path, np.array([[[1.0, 0.0, -1.0], [0.5, -0.5, 0.0]]]))
     array([[3. , 0.5]])
     """
-    supplies = np.ascontiguousarray(supplies, dtype=np.float64)
+    supplies = kernel_input(supplies, np.float64)
     tree, cut = empty_tree(graph.core), empty_cut(graph.core, graph.arcs)
     first = graph.parent[: graph.core].copy(), -graph.reach[: graph.core], np.zeros(graph.core)
     costs, supply = np.zeros(supplies.shape[:2]), np.empty(supplies.shape[2])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ricciscope.chunks import Array, slices
-from ricciscope.transport.kernel import inner, kernel
+from ricciscope.transport.kernel import inner, kernel, kernel_input
 
 FAR = 64
 _LANES = 32
@@ -45,7 +45,7 @@ def distance_rows(graph: Adjacency, lengths: Array, sources: Array, *, workers: 
     """The distance from each source to every node; infinite where there is no path."""
     rows = np.empty((len(sources), graph.size))
     arc_lengths = lengths[graph.edge]
-    sources = np.ascontiguousarray(sources, dtype=np.int64)
+    sources = kernel_input(sources, np.int64)
 
     def fill(batch: slice) -> None:
         _fill_rows(graph.start, graph.head, arc_lengths, sources[batch], rows[batch])

@@ -17,7 +17,15 @@ import numpy as np
 from ricciscope.chunks import Array
 from ricciscope.transport.cut import Arcs, Cut, change_sides, moving, next_tight, stop_moving
 from ricciscope.transport.kernel import inner
-from ricciscope.transport.tree import Tree, enqueue_subtree, link, rehang, review, unlink
+from ricciscope.transport.tree import (
+    Tree,
+    enqueue_subtree,
+    link,
+    most_urgent,
+    rehang,
+    review,
+    unlink,
+)
 
 _ROOT = np.uint32(0)
 _SMALL = 4  # a subtree changes sides in mid-pivot if the moving side is this many times larger
@@ -73,11 +81,7 @@ def solve(arcs: Arcs, tree: Tree, cut: Cut, supply: Array, unit: float, warm: bo
 @inner
 def _pivot(arcs: Arcs, tree: Tree, cut: Cut) -> None:
     """Cut the edge with the worst uphill flow, and shift one side until that flow has a way."""
-    worst, highest, size = 0, tree.urgency[0], tree.size
-    for place in range(1, tree.slot[tree.none]):
-        if tree.urgency[place] > highest:
-            worst, highest = place, tree.urgency[place]
-    loose = tree.uphill[worst]
+    loose, size = most_urgent(tree), tree.size
     sign, members = 1.0 if tree.flow[loose] > 0 else -1.0, min(size[loose], size[0] - size[loose])
     inverse = members < size[loose]  # then the rest of the tree moves, the other way
     direction, done, shift = -sign if inverse else sign, np.uint64(0), 0.0

@@ -17,17 +17,16 @@ class Tree(NamedTuple):
     next: Array
     previous: Array
     size: Array
-    uphill: Array  # the nodes whose flow runs uphill
     slot: Array  # a node's place in `uphill`; for `none`, the length of that list
-    urgency: Array
+    uphill: Array  # the nodes whose flow runs uphill, each with its urgency in the high bits
     rise: Array  # potential minus the parent's: plus or minus the edge's length
     flow: Array  # from a node to its parent
     negligible: Array  # an uphill cost, and a flow, that are too small to count
 
 
 def empty_tree(nodes: int) -> Tree:
-    links, values = np.full((7, nodes + 1), nodes, np.uint32), np.zeros((4, nodes + 1))
-    return Tree(np.uint32(nodes), *links, *values)
+    links, values = np.full((6, nodes + 1), nodes, np.uint32), np.zeros((3, nodes + 1))
+    return Tree(np.uint32(nodes), *links, np.zeros(nodes, np.int64), *values)
 
 
 @inner
@@ -72,15 +71,22 @@ def review(tree: Tree, node: Any) -> None:
     if flow * tree.rise[node] < -tree.negligible[0] and abs(flow) > tree.negligible[1]:
         if place == none:
             place = slot[node] = slot[none]
-            tree.uphill[place] = node
             slot[none] += 1
-        tree.urgency[place] = flow * flow / tree.size[node]  # steepest edge
+        urgency = np.float64(flow * flow / tree.size[node])  # steepest edge
+        tree.uphill[place] = urgency.view(np.int64) >> 32 << 32 | node
     elif place != none:
         slot[none] -= 1
-        last = slot[none]
-        tree.uphill[place], tree.urgency[place] = tree.uphill[last], tree.urgency[last]
-        slot[tree.uphill[place]] = place
+        tree.uphill[place] = last = tree.uphill[slot[none]]
+        slot[np.uint32(last)] = place
         slot[node] = none
+
+
+@inner
+def most_urgent(tree: Tree) -> Any:
+    highest = 0  # positive floats sort as their bits do, and a plain maximum runs in SIMD
+    for place in range(tree.slot[tree.none]):
+        highest = max(highest, tree.uphill[place])
+    return np.uint32(highest)
 
 
 @inner

@@ -1,0 +1,36 @@
+import networkx as nx
+import numpy as np
+from numba.core.dispatcher import Dispatcher
+
+import reference
+from ricciscope.network.arrays import as_arrays
+from ricciscope.network.dynamic import dynamic_curvature
+from ricciscope.network.one_step import curvature_function, step_measures
+from ricciscope.transport import diffusion, hops, local, local_hops, on_graph, paths
+
+
+def read_only(values):
+    values = values.copy()
+    values.flags.writeable = False
+    return values
+
+
+def test_no_kind_of_input_compiles_a_kernel_again():
+    for graph in (nx.path_graph(2), reference.random_network(0, size=30)):
+        arrays = as_arrays(graph)
+        dynamic_curvature(arrays, scales=[1.0])
+        supplies = np.eye(len(graph))[:2] - 1 / len(graph)
+        flows = on_graph.flow_graph(len(graph), arrays.edges, arrays.lengths())
+        for dress in (np.asarray, np.asfortranarray, read_only):
+            hops.hop_costs(arrays.adjacency, dress(supplies))
+            on_graph.transport_costs(flows, dress(supplies[None]))
+            for metric in ("hop", "weighted"):
+                pairs, lengths = dress(arrays.edges), dress(arrays.lengths(metric))
+                curvature_function(arrays, step_measures(arrays), lengths, pairs)(pairs)
+    counts = {
+        f"{module.__name__}.{name}": len(value.signatures)
+        for module in (diffusion, hops, local, local_hops, on_graph, paths)
+        for name, value in vars(module).items()
+        if isinstance(value, Dispatcher) and value.targetoptions.get("nogil")
+    }
+    assert set(counts.values()) == {1}, counts
