@@ -1,10 +1,12 @@
 import io
 
+import networkx as nx
 import openpyxl
 import pandas as pd
 
 from ricciscope.columns import COLUMNS, TOPICS
 from ricciscope.io.export import csv_bytes, excel_bytes
+from ricciscope.io.graphml import graphml_bytes
 
 NAMES = ["=1+1", "@SUM(A1)", " -2+3", "{=A1}", "https://example.org", "a;=1", "EWSR1–FLI1"]
 TABLE = pd.DataFrame({"=head": NAMES, "critical": -0.25}, pd.Index(NAMES, name="gene"))
@@ -31,3 +33,17 @@ def test_excel_holds_text_as_it_is():
 
 def test_no_column_is_defined_twice():
     assert len(COLUMNS) == sum(len(topic.COLUMNS) for topic in TOPICS)
+
+
+def test_graphml_has_what_cytoscape_shows():
+    pairs = pd.MultiIndex.from_tuples([("A<b>", "B&C"), ("B&C", "D")])
+    table = pd.DataFrame({"critical": [0.25, None], "rank": [1, 2]}, pairs)
+    graph = nx.read_graphml(io.BytesIO(graphml_bytes(table, ABOUT)))
+    assert dict(graph.nodes(data="name")) == {gene: gene for gene in ("A<b>", "B&C", "D")}
+    assert graph.edges["A<b>", "B&C"] == {
+        "name": "A<b> (interacts with) B&C",
+        "interaction": "interacts with",
+        "critical": 0.25,
+        "rank": 1,
+    }
+    assert graph.graph["threshold"] == "0.1"

@@ -4,6 +4,8 @@ import pytest
 
 from driving import Server
 
+PROGRAM = Path(__file__).with_name("slow_dashboard.py")
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
@@ -12,7 +14,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def slow(chromium, home):
-    with Server([Path(__file__).with_name("slow_dashboard.py")], RICCISCOPE_HOME=home) as running:
+    with Server([PROGRAM], RICCISCOPE_HOME=home) as running:
         yield running
 
 
@@ -101,3 +103,17 @@ def test_a_failed_job_says_why(slow, work):
     work.allow(10)
     see(tab, "This chunk went wrong.")
     assert tab.page.get_by_text("Resume").is_visible()
+
+
+def test_a_killed_server_says_so_and_another_on_the_same_home_takes_over(slow, work, home):
+    with Server([PROGRAM], RICCISCOPE_HOME=home) as doomed:
+        tab = work.watch(doomed)
+        take_over(work, tab)
+        other = work.watch(slow)
+        see(other, "%")
+    see(tab, "RicciScope is not answering")
+    work.allow(10)
+    see(other, "The sum is 45")
+    assert work.computed().count(0) == 1
+    tab.page.close()
+    tab.faults.clear()  # its requests to the dead server failed, as they should

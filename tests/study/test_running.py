@@ -10,6 +10,8 @@ import pytest
 from diskcache.core import MODE_PICKLE
 
 from ricciscope.chunks import Job, content_key
+from ricciscope.errors import plain_words
+from ricciscope.study.cache import ResultCache
 from ricciscope.study.folders import cache_folder
 from ricciscope.study.running import Cached, NotReadyError, StoppedError, cached, from_cache, stop
 
@@ -99,3 +101,30 @@ def test_keys_follow_content():
         ("m", values, 2),
     ]
     assert len({content_key("m", values, 1), *(content_key(*other) for other in others)}) == 5
+
+
+def test_a_damaged_database_is_replaced():
+    (cache_folder() / "chunks").mkdir()
+    (cache_folder() / "chunks" / "cache.db").write_bytes(b"not a database" * 100)
+    assert cached(squares([])) == 55
+
+
+def test_a_full_disk_is_named_and_the_job_resumes():
+    rows = ResultCache().rows
+    job = Job("Large", content_key("large"), range(6), lambda _: lambda n: np.full(2000, n), np.sum)
+    rows._sql("PRAGMA max_page_count = 20")  # SQLite then fails as it does on a full disk
+    with pytest.raises(sqlite3.OperationalError) as raised:
+        cached(job)
+    assert plain_words(raised.value).startswith("The disk is full")
+    rows._sql("PRAGMA max_page_count = 100000")
+    assert cached(job) == 2000 * 15
+
+
+def test_the_oldest_results_make_room(monkeypatch):
+    monkeypatch.setenv("RICCISCOPE_CACHE_GB", str(2 / 1024))
+    results = ResultCache()
+    for number in range(60):
+        results.put(str(number), np.zeros(12_500))
+    assert results.rows.volume() < 2.2 * 2**20
+    assert results.get("0") is None
+    assert results.get("59") is not None
