@@ -1,0 +1,212 @@
+"""Our solvers beside pylmcf and faster-or-curvature, in CPU seconds on one core.
+
+    python benchmarks/solvers.py                    # every row but the long ones
+    python benchmarks/solvers.py sweep hprd         # the rows that have all these words
+    python benchmarks/solvers.py --long string      # the long rows too
+
+Ours is the whole call; a peer's is only its solving. Each row runs in a new process, and the
+command fails if any values disagree.
+"""
+
+import argparse
+import multiprocessing
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from ricciscope.chunks import Array, run
+from ricciscope.network.arrays import Metric
+from ricciscope.network.critical import critical_curvature, scales_to_critical
+from ricciscope.network.dynamic import SCALES, dynamic_curvature, plan_dynamic_curvature
+from ricciscope.network.one_step import curvature_function, pair_curvature, step_measures
+from ricciscope.samples.distances import sample_distances, stationary_distributions
+from solver_inputs import cohort, network
+from solver_peers import lemon_distances, lemon_sweep, orcut_curvature, timed
+
+AGREEMENT = 1e-9
+
+
+class Outcome(NamedTuple):
+    size: str
+    ours: float
+    megabytes: float
+    peer: float = np.nan
+    difference: float = np.nan
+
+
+def peak_megabytes() -> float:
+    """Of the whole process so far, with Python and the input."""
+    unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+
+def spread(count: int, most: int) -> Array:
+    """The middles of at most this many equal parts of `range(count)`."""
+    return np.unique(((np.arange(most) + 0.5) * count / most).astype(int))
+
+
+def sweep(name: str, *, our_chunks: int | None = None, peer_edges: int) -> Outcome:
+    """Up to the critical scale, except for Ewing. Ours is estimated if `our_chunks` is given."""
+    arrays, scales, ours = network(name), SCALES, 0.0
+    if name != "ewing":
+        scales, ours = timed(lambda: scales_to_critical(arrays, partial(run, workers=1)))
+    job, edges = plan_dynamic_curvature(arrays, scales=scales), np.arange(len(arrays.edges))
+    if our_chunks:
+        compute, preparing = timed(lambda: job.prepare(1))
+        chunks = [job.chunks[index] for index in spread(len(job.chunks), our_chunks)]
+        edges = np.concatenate([edges[chunk] for chunk in chunks])
+        values, seconds = timed(lambda: np.concatenate([compute(chunk) for chunk in chunks]))
+        seconds = preparing + seconds * len(arrays.edges) / len(edges)
+    else:
+        values, seconds = timed(lambda: run(job, workers=1).curvature.to_numpy())
+    megabytes = peak_megabytes()
+    # In runs of four, so that the peer too can start from a neighbouring edge.
+    chosen = (4 * spread(len(edges) // 4, peer_edges // 4)[:, None] + np.arange(4)).ravel()
+    expected, peer = lemon_sweep(arrays, edges[chosen], scales)
+    return Outcome(
+        f"{len(arrays.edges):,} edges × {len(scales)}{' ~' if our_chunks else ''}",
+        ours + seconds,
+        megabytes,
+        peer * len(arrays.edges) / len(chosen),
+        np.abs(values[chosen] - expected).max(),
+    )
+
+
+def distances(name: str, *, samples: int = 17, peer_pairs: int = 32) -> Outcome:
+    """Seconds for each pair of samples."""
+    expression, graph = cohort(name)
+    expression = expression.iloc[:, spread(expression.shape[1], samples)]
+    table, ours = timed(lambda: sample_distances(expression, graph, workers=1).to_numpy())
+    megabytes = peak_megabytes()
+    topology, distributions = stationary_distributions(expression, graph)
+    masses, pairs = distributions.to_numpy().T, np.array(np.triu_indices(len(table), 1))
+    first, second = pairs[:, spread(pairs.shape[1], peer_pairs)]
+    expected, peer = lemon_distances(topology, masses[first] - masses[second])
+    difference = np.abs(table[first, second] - expected).max()
+    size = f"a pair, {len(topology.genes):,} genes"
+    return Outcome(size, ours / pairs.shape[1], megabytes, peer / len(first), difference)
+
+
+def one_step(name: str, metric: Metric, *, peer_edges: int | None = None) -> Outcome:
+    arrays = network(name)
+    values, ours = timed(lambda: pair_curvature(arrays, metric=metric, workers=1).to_numpy())
+    megabytes, count = peak_megabytes(), len(values)
+    chosen = spread(count, peer_edges or count)
+    expected, peer = orcut_curvature(arrays, metric, chosen)
+    difference = np.abs(values[chosen] - expected).max()
+    return Outcome(f"{count:,} edges", ours, megabytes, peer * count / len(chosen), difference)
+
+
+def all_pairs(name: str) -> Outcome:
+    arrays = network(name)
+    pairs = np.column_stack(np.triu_indices(len(arrays.genes), 1))
+    measures, lengths = step_measures(arrays), arrays.lengths("hop")
+    _, ours = timed(lambda: curvature_function(arrays, measures, lengths, pairs)(pairs))
+    return Outcome(f"{len(pairs):,} pairs", ours, peak_megabytes())
+
+
+def cores(name: str, analysis: Callable[..., object]) -> Outcome:
+    """Wall time: ours on two threads, and as the peer ours on one."""
+    expression, graph = cohort(name) if analysis is sample_distances else (None, network(name))
+    inputs = [graph] if expression is None else [expression.iloc[:, :28], graph]
+    seconds = []
+    for workers in (2, 2, 1):  # the first run pays for memory that the process has yet to touch
+        start = time.perf_counter()
+        analysis(*inputs, workers=workers)
+        seconds.append(time.perf_counter() - start)
+    return Outcome("wall time", seconds[1], peak_megabytes(), seconds[2])
+
+
+def use_every_solver() -> Outcome:
+    graph = nx.petersen_graph()
+    start = time.process_time()
+    critical_curvature(graph)
+    pair_curvature(nx.Graph([(0, 1, {"strength": 1}), (1, 2, {"strength": 2})]))
+    sample_distances(pd.DataFrame(np.arange(20.0).reshape(10, 2)), graph)
+    return Outcome("every solver", time.process_time() - start, peak_megabytes())
+
+
+ROWS = {
+    "sweep ewing": partial(sweep, "ewing", peer_edges=300),
+    "sweep hprd/nakayama": partial(sweep, "hprd/nakayama", our_chunks=12, peer_edges=24),
+    "sweep hprd/armstrong": partial(sweep, "hprd/armstrong", peer_edges=100),
+    "sweep sparse": partial(sweep, "sparse", our_chunks=3, peer_edges=12),
+    "sweep dense": partial(sweep, "dense", our_chunks=6, peer_edges=24),
+    **{
+        f"distances {name}": partial(distances, name)
+        for name in ("hprd/nakayama", "hprd/crc", "hprd/su", "sparse", "dense")
+    },
+    "distances string/crc": partial(distances, "string/crc", samples=8, peer_pairs=6),
+    **{
+        f"one-step {metric} {name}": partial(one_step, name, metric)
+        for metric in ("hop", "weighted")
+        for name in ("ewing", "hprd/nakayama", "string/armstrong", "sparse", "dense")
+    },
+    "one-step hop string/crc": partial(one_step, "string/crc", "hop", peer_edges=4000),
+    "all-pairs hop clustered": partial(all_pairs, "clustered"),
+    "cores sweep ewing": partial(cores, "ewing", dynamic_curvature),
+    "cores distances hprd/nakayama": partial(cores, "hprd/nakayama", sample_distances),
+    "cores one-step hprd/nakayama": partial(cores, "hprd/nakayama", pair_curvature),
+    "compile": use_every_solver,
+}
+LONG_ROWS = {
+    "one-step weighted string/crc": partial(one_step, "string/crc", "weighted", peer_edges=2000),
+    "sweep whole hprd/nakayama": partial(sweep, "hprd/nakayama", peer_edges=200),
+}
+
+
+def measure(row: Callable[[], Outcome]) -> Outcome:
+    with threadpool_limits(1):
+        compiling = use_every_solver()
+        return compiling if row is use_every_solver else row()
+
+
+def in_new_process(row: Callable[[], Outcome]) -> Outcome:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(measure, row).result()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("words", nargs="*", help="run only the rows whose name has all of these")
+    parser.add_argument("--long", action="store_true", help="add the rows that take many minutes")
+    options = parser.parse_args()
+    rows = ROWS | LONG_ROWS if options.long else ROWS
+    names = [name for name in rows if all(word in name for word in options.words)]
+    if not names:
+        parser.error(f"no row has those words. The rows: {', '.join(rows)}")
+
+    print(f"{'row':36}{'size':24}{'ours s':>10}{'peer s':>10}{'ratio':>7}{'MB':>6}{'differ':>8}")
+    disagreeing = []
+    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+        compiling = in_new_process(use_every_solver)  # first, so that no other row pays for it
+        for name in names:
+            outcome = compiling if name == "compile" else in_new_process(rows[name])
+            size, ours, megabytes, peer, difference = outcome
+            figures = f"{ours:10.4g}{peer:10.4g}{peer / ours:7.1f}{megabytes:6.0f}{difference:8.0e}"
+            print(f"{name:36}{size:24}{figures.replace('nan', '  -')}", flush=True)
+            if (
+                not name.startswith(("all-pairs", "cores", "compile"))
+                and not difference < AGREEMENT
+            ):
+                disagreeing.append(name)
+    print("~ ours is estimated from a sample of the edges.")
+    if disagreeing:
+        sys.exit(f"The values disagree in: {', '.join(disagreeing)}")
+
+
+if __name__ == "__main__":
+    main()
