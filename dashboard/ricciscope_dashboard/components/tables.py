@@ -1,17 +1,37 @@
 """Tables. Headers, tooltips and number formats come from the engine's column definitions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import dash_ag_grid as dag
 import pandas as pd
 from dash import html
 
 from ricciscope.columns import describe, written
+from ricciscope.columns.column import Column
 from ricciscope.network.arrays import pair_name
+from ricciscope.targets.evidence import NO_DATA, YES
 from ricciscope_dashboard.components.base import Node, action, data
 from ricciscope_dashboard.view import Changes
 
 _ROW_HEIGHT = 34
+_WIDE = {
+    "minWidth": 100,
+    "wrapHeaderText": True,
+    "cellClassRules": {
+        "yes": f"params.value == '{YES}'",
+        "unknown": f"params.value == '{NO_DATA}'",
+    },
+}
+_SPECIAL: dict[str, dict[str, object]] = {
+    "links": {"cellRenderer": "Links", "minWidth": 320, "cellDataType": False, "tooltipField": None}
+    | {"filter": False, "sortable": False},
+    **{
+        name: {"minWidth": 200, "flex": 3} for name in ("set", "members", "drugs", "approved_drugs")
+    },
+    **{name: {"minWidth": 70, "flex": 0.6} for name in ("hops", "place", "direct", "fold")},
+}
 
 
 def by_pair(table: pd.DataFrame) -> pd.DataFrame:
@@ -36,20 +56,42 @@ def short_table(table: pd.DataFrame, clicks: Sequence[Changes] | None = None) ->
     return html.Table([html.Thead(html.Tr(header)), html.Tbody(rows)], className="table")
 
 
-def grid(table: pd.DataFrame, clicks: Sequence[Changes] | None = None, *, rows: int = 10) -> Node:
-    """Any number of rows, to sort, filter and scroll. `clicks` is as in `short_table`."""
+def grid(
+    table: pd.DataFrame,
+    clicks: Sequence[Changes] | None = None,
+    *,
+    rows: int = 10,
+    defined: Mapping[str, Column] | None = None,
+    sources: Mapping[str, str] | None = None,
+) -> Node:
+    """Any number of rows, to sort, filter and scroll. `clicks` is as in `short_table`.
+
+    `defined` describes columns whose names are not fixed. With `sources`, each column stands under
+    its source's name, and the first stays in sight. A cell of the column `links` is a dictionary
+    from text to address.
+    """
     # Numbered fields, since a dot or a reserved word in a user's column name would break them.
     records = table.set_axis([f"c{n}" for n in range(table.shape[1])], axis=1)
     if clicks:
         records = records.assign(changes=list(clicks))
+    columns = [
+        _column(f"c{n}", (defined or {}).get(name) or describe(name)) | _SPECIAL.get(name, {})
+        for n, name in enumerate(table.columns)
+    ]
+    options = {"rowHeight": _ROW_HEIGHT, "headerHeight": 36, "tooltipShowDelay": 300}
+    height = _ROW_HEIGHT * max(min(rows, len(table)), 2) + 40
+    if sources:
+        columns = _under_sources(columns, [sources.get(name, "") for name in table.columns])
+        options |= {"headerHeight": 56, "groupHeaderHeight": 30}
+        height += 60  # the taller headers, and a scroll bar
     return dag.AgGrid(
         rowData=records.to_dict("records"),
-        columnDefs=[_column(f"c{n}", name) for n, name in enumerate(table.columns)],
-        defaultColDef={"flex": 1, "minWidth": 110, "filter": True},
-        dashGridOptions={"rowHeight": _ROW_HEIGHT, "headerHeight": 36, "tooltipShowDelay": 300},
+        columnDefs=columns,
+        defaultColDef={"flex": 1, "minWidth": 110, "filter": True} | (_WIDE if sources else {}),
+        dashGridOptions=options,
         eventListeners={event: ["follow(params)"] for event in ("rowClicked", "cellKeyDown")},
         className="grid clickable" if clicks else "grid",
-        style={"height": _ROW_HEIGHT * max(min(rows, len(table)), 2) + 40},
+        style={"height": height},
     )
 
 
@@ -67,10 +109,22 @@ def facts(**values: object) -> Node:
     )
 
 
-def _column(field: str, name: str) -> dict[str, object]:
-    label, meaning, spec = describe(name)
+def _column(field: str, column: Column) -> dict[str, object]:
+    label, meaning, spec = column
     shared = {"field": field, "headerName": label, "headerTooltip": meaning}
     if not spec:
-        return {**shared, "cellDataType": "text"}
-    formatter = {"function": f"params.value == null ? '–' : d3.format('{spec}')(params.value)"}
+        return {**shared, "cellDataType": "text", "tooltipField": field}
+    number = f"d3.format('{spec}')(params.value)"
+    if spec.startswith("+") and spec.endswith("f"):  # no change has no sign
+        number = f"(-5e-6 < params.value && params.value < 5e-6 ? '0' : {number})"
+    formatter = {"function": f"params.value == null ? '–' : {number}"}
     return {**shared, "type": "rightAligned", "cellDataType": "number", "valueFormatter": formatter}
+
+
+def _under_sources(columns: list[dict[str, object]], sources: list[str]) -> list[dict[str, object]]:
+    runs = groupby(zip(sources[1:], columns[1:], strict=True), itemgetter(0))
+    groups: list[dict[str, object]] = [
+        {"headerName": source, "headerTooltip": source, "children": [column for _, column in run]}
+        for source, run in runs
+    ]
+    return [columns[0] | {"pinned": "left", "width": 110}, *groups]

@@ -154,7 +154,10 @@ def repaint(view: View) -> Node:
 
 @fragment
 def watched(view: View) -> Node:
-    table = watched_effects(view)
+    table, out = watched_effects(view), view.genes("out")
+    why = link_button(
+        f"Why {name_some(out, most=3)}: see the transport", view.link("screens", out=out)
+    )
     shown = table.assign(
         after=table["after"].astype(object).where(table["after"].notna(), table["outcome"])
     )
@@ -164,6 +167,7 @@ def watched(view: View) -> Node:
         short_table(by_pair(shown.drop(columns="outcome")))
         if len(table)
         else empty("Add a pair to watch, below the drawing."),
+        row(why) if out and len(table) else None,
         note(
             "These are one-step values, from direct neighbours only. Critical curvature lets mass "
             "spread further, so the two can differ, even in sign."

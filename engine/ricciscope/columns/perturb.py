@@ -13,7 +13,7 @@ COLUMNS = {
         "A neighbour of one of the pair's genes, or an edge at one. These change the pair's "
         "neighbourhoods, so they have an effect by construction.",
     ),
-    "largest": Column("Largest Δ", "The largest change to any watched pair, signed.", "+.4f"),
+    "largest": Column("Largest Δ", "The largest change to any watched pair, signed.", "+.5f"),
     "disconnects": Column(
         "Disconnects", "The watched pairs left without a path, and so with no Δ."
     ),
@@ -39,6 +39,12 @@ COLUMNS = {
     "stays": Column("Stays", "The mass that both genes put here, which need not move.", ".3f"),
 }
 
+IN_SCREENS = {
+    "delta": COLUMNS["delta"]._replace(format="+.5f"),  # an effect can be as small as 0.00001
+    "hops": Column("Hops", "The fewest edges from a watched gene.", ".0f"),
+}
+"""Columns that read differently in a screen's tables."""
+
 
 def delta_name(pair: str) -> str:
     """The name of the column with one watched pair's Δ."""
@@ -48,4 +54,4 @@ def delta_name(pair: str) -> str:
 def delta_column(pair: str) -> Column:
     """That column's definition."""
     meaning = f"The change in the one-step curvature of {pair}; empty if it is disconnected."
-    return Column(delta_name(pair), meaning, "+.4f")
+    return Column(delta_name(pair), meaning, "+.5f")

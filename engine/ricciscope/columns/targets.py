@@ -36,6 +36,7 @@ COLUMNS = {
     "step": Column("Step", "A filter. Each applies to what the one before has left."),
     "remaining": Column("Genes left", "The candidates that pass every step so far.", ",d"),
     "no_data": Column("No data", "Those lost at this step because nothing is known.", ",d"),
+    "links": Column("Links", "Why the gene matters here, and its pages on public sites."),
     "source": Column("Source", "Where this comes from."),
     "members": Column("Genes", "Which of the chosen genes these are."),
     "set": Column("Gene set", "A pathway, process or signature."),

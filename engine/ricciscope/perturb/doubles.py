@@ -19,6 +19,7 @@ from ricciscope.perturb.watched import watcher
 DEFAULT_GENES = 60
 """A heatmap of more candidates cannot be read."""
 MAX_GENES = 500
+NOT_LETHALITY = "This is about curvature, and says nothing about cell death."
 _DOUBLES_PER_CHUNK = 256
 
 

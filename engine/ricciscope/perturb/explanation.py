@@ -101,6 +101,13 @@ class Explanation:
         change = _change(before.curvature, after.curvature, "+")
         return f"{start} {verb} the one-step curvature of {pair} {change}: {'; '.join(causes)}."
 
+    def most_changed(self, count: int) -> list[tuple[str, str]]:
+        """The origins and destinations of the moves whose cost, mass × length, changes most."""
+        moves = self.table().reset_index()
+        cost = moves["mass"] * moves["path_length"] * np.where(moves["state"] == "after", 1, -1)
+        change = cost.groupby([moves["origin"], moves["destination"]], sort=False).sum()
+        return list(change.abs().round(10).nlargest(count).index)
+
     def table(self) -> pd.DataFrame:
         """The moves before and after, with their paths as text."""
         states = {"before": self.before, "after": self.after}
@@ -154,6 +161,7 @@ def _transport(arrays: NetworkArrays, ends: Array, routes: Array) -> Transport:
     paths = [tuple(names[row[row >= 0]]) for row in routes[:, 2:].astype(np.int64)]
     rows = [(p[0], p[-1], *row[:2], p) for p, row in zip(paths[1:], routes[1:], strict=True)]
     moves = pd.DataFrame(rows, columns=["origin", "destination", "mass", "path_length", "path"])
+    moves = moves.astype({"mass": float, "path_length": float})  # also when nothing moves
     moves = moves.sort_values("mass", ascending=False, kind="stable", ignore_index=True)
     sides = {
         name: pd.Series(measure(arrays, end), arrays.genes[neighbours(arrays, end)[0]])

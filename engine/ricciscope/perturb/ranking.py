@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.sparse import csgraph
 
 from ricciscope.chunks import Array
-from ricciscope.columns.perturb import delta_name
+from ricciscope.columns.column import Column
+from ricciscope.columns.perturb import IN_SCREENS, delta_column, delta_name
 from ricciscope.errors import InputError
 from ricciscope.network.arrays import Network, Pair, as_arrays, pair_name
 from ricciscope.perturb.effects import DISCONNECTED, EFFECT_THRESHOLD, outcomes
@@ -48,6 +49,12 @@ class Screen:
     def watched(self) -> list[str]:
         return list(dict.fromkeys(gene for pair in self.pairs for gene in pair))
 
+    @property
+    def columns(self) -> dict[str, Column]:
+        """The definitions of the columns that are particular to this screen's tables."""
+        by_pair = (delta_column(pair_name(pair)) for pair in self.pairs)
+        return IN_SCREENS | {column.label: column for column in by_pair}
+
     @cached_property
     def hops(self) -> pd.Series:
         """Every gene's hops from the nearest watched gene."""
@@ -79,6 +86,13 @@ class Screen:
         table = pd.DataFrame(columns, delta.index).iloc[order]
         table.insert(1, "place", table.groupby("outcome").cumcount() + 1)
         return table
+
+    def most_moved(self, genes: Iterable[str]) -> list[Pair]:
+        """The pairs, by the largest effect that any one of these knockouts has on them."""
+        chosen = list(genes)
+        sizes = _size(self.delta[self.delta.index.isin(chosen)].to_numpy()).max(axis=0, initial=0)
+        sizes[[bool(set(pair) & set(chosen)) for pair in self.pairs]] = np.inf
+        return [self.pairs[position] for position in np.argsort(-sizes, kind="stable")]
 
     def summary(self) -> pd.DataFrame:
         """By pair, how many of the screened genes or edges disconnect, lower and raise it."""

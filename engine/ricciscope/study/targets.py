@@ -32,7 +32,7 @@ Background: TypeAlias = Literal["screened", "genome"]
 
 BACKGROUNDS = {
     "screened": "The genes that were screened",
-    "genome": "Whole genome: every gene in the collection",
+    "genome": "The whole genome: every gene in the collection",
 }
 COLLECTIONS = {
     "Hallmark": ("h.all.v7.0.symbols.gmt", "MSigDB 7.0 (CC BY 4.0)"),

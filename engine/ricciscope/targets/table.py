@@ -7,9 +7,7 @@ import pandas as pd
 
 from ricciscope.columns import describe
 from ricciscope.columns.column import Column
-from ricciscope.columns.perturb import delta_column
 from ricciscope.errors import InputError, name_some
-from ricciscope.network.arrays import pair_name
 from ricciscope.perturb.ranking import Screen
 from ricciscope.targets.evidence import NO_DATA, YES, Evidence, list_name
 
@@ -77,9 +75,11 @@ class TargetTable:
         names = ["step", "remaining", "no_data", "source", "members"]
         return pd.DataFrame(rows, columns=names).set_index("step")
 
-    def about(self) -> dict[str, object]:
-        """What an export says of the table."""
-        return {"note": PREDICTIONS, **{f"source of {c}": s for c, s in self.sources.items()}}
+    def about(self, steps: Sequence[str] = ()) -> dict[str, object]:
+        """What an export says of the table, or of its rows that pass `steps`."""
+        filters = " | ".join(self.columns[step].label for step in steps) or "none"
+        sources = {f"source of {name}": source for name, source in self.sources.items()}
+        return {"note": PREDICTIONS, "filters applied": filters, **sources}
 
 
 def target_table(screen: Screen, evidence: Iterable[Evidence] = ()) -> TargetTable:
@@ -87,7 +87,7 @@ def target_table(screen: Screen, evidence: Iterable[Evidence] = ()) -> TargetTab
     table = screen.candidates
     sources = dict.fromkeys(table, _SCREEN)
     missing: dict[str, str] = {}
-    defined = {column.label: column for column in map(delta_column, map(pair_name, screen.pairs))}
+    defined = screen.columns
     for part in evidence:
         table = table.join(part.values)
         defined |= part.defined

@@ -1,0 +1,92 @@
+"""Why a knockout matters: the transport before and after."""
+
+import pandas as pd
+from dash import html
+
+from ricciscope.errors import name_some
+from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.perturb.explanation import Explanation
+from ricciscope.study import screens
+from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope_dashboard.components.caveats import fusion_caveat
+from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.states import empty
+from ricciscope_dashboard.exports import exported
+from ricciscope_dashboard.figures.transport import routes
+from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.pages.screens.scope import (
+    chosen_pair,
+    knockouts,
+    named_pair,
+    on_map,
+    with_settings,
+)
+from ricciscope_dashboard.view import View, pair_token
+
+_MOST_MOVES = 4
+_MOST_PAIRS = 4
+
+
+def knocked_out(view: View) -> list[str]:
+    """The chosen genes; until there are any, the first of the section's own results."""
+    if out := view.genes("out"):
+        return out
+    if on_map(view):
+        return list(knockouts(view).candidates.index[:1])
+    pair = chosen_pair(view)
+    if view.text("section") == "doubles":
+        both = screens.doubles(view.study, view.group, view.watched, run=view.run).table(pair)
+        return [gene for genes in both.index[:1] for gene in genes]
+    return list(knockouts(view).ranked(pair).index[:1])
+
+
+def _pairs(view: View, out: list[str]) -> tuple[Pair, list[Pair]]:
+    """The pair to explain, and the others to offer. The map opens on the one that moves most."""
+    if not on_map(view):
+        return chosen_pair(view), []
+    moved = knockouts(view).most_moved(out)[:_MOST_PAIRS]
+    pair = named_pair(view) or moved[0]
+    return pair, [one for one in view.watched if one in (pair, *moved)]
+
+
+def _explanation(view: View) -> Explanation:
+    out = knocked_out(view)
+    return screens.explanation(view.study, view.group, _pairs(view, out)[0], out, run=view.run)
+
+
+@exported
+def transport_moves(view: View) -> pd.DataFrame:
+    why = _explanation(view)
+    return with_settings(view, why.table(), {"finding": why.sentence})
+
+
+@fragment
+def explanation(view: View) -> Node:
+    if not (out := knocked_out(view)):
+        return panel(view, "Why it matters", empty("Click a gene, or find one, to knock it out."))
+    why, (pair, offered) = _explanation(view), _pairs(view, out)
+    chips = [
+        action(pair_name(one), {"pair": pair_token(one)}, look="chip on" if one == pair else "chip")
+        for one in offered
+    ]
+    moves = len(why.most_changed(len(why.table())))
+    some = f" Of {count(moves, 'move')}, the {_MOST_MOVES} that change most are drawn."
+    drawn = routes(why, view.network, _MOST_MOVES)
+    return panel(
+        view,
+        f"Without {name_some(out, most=3)}",
+        row(*chips) if len(chips) > 1 else None,
+        html.P(why.sentence, className="finding"),
+        graph(view, "transport", drawn, height="var(--routes)"),
+        note(
+            f"Each solid line carries a share of {pair[0]}'s neighbourhood to {pair[1]}'s."
+            + some * (moves > _MOST_MOVES)
+        ),
+        fusion_caveat([pair]),
+        help="Each gene spreads its mass over its neighbours, by strength. Curvature is 1 minus "
+        "the mean path that this mass must travel, over the length of the pair's own path, which "
+        "is dotted. This is one cheapest way to move it; another may be as cheap. "
+        "The table has every move.",
+        table=transport_moves,
+        figure=True,
+    )

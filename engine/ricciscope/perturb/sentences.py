@@ -1,0 +1,66 @@
+"""What a screen found, in a sentence."""
+
+from ricciscope.columns import written
+from ricciscope.errors import name_some
+from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.perturb.doubles import DoubleKnockouts
+from ricciscope.perturb.effects import DISCONNECTED, EFFECT_THRESHOLD
+from ricciscope.perturb.ranking import Screen
+
+
+def name_of(screened: str | Pair) -> str:
+    """A screened gene or edge, as text."""
+    return pair_name(screened) if isinstance(screened, tuple) else screened
+
+
+def of_candidates(screen: Screen) -> str:
+    """How many knockouts have an effect on any watched pair, and which has the largest."""
+    found, screened = screen.candidates, len(screen.delta)
+    if found.empty:
+        return f"None of the {screened:,} knockouts changes the curvature of a watched pair."
+    gene, delta = found.index[0], found["largest"].iloc[0]
+    pair = pair_name(screen.most_moved([gene])[0])
+    verb = "raises" if delta > 0 else "lowers"
+    effect = (
+        f"disconnects {pair}"
+        if found["disconnects"].iloc[0]
+        else f"{verb} {pair} by {abs(delta):.3g}"
+    )
+    return (
+        f"{len(found):,} of {screened:,} knockouts change{'s' * (len(found) == 1)} the curvature "
+        f"of a watched pair. {gene} has the largest effect: it {effect}."
+    )
+
+
+def of_pair(screen: Screen, pair: Pair) -> str:
+    """How many knockouts or dampened edges disconnect, lower and raise one pair."""
+    noun = "knockouts" if screen.delta.index.nlevels == 1 else "dampened edges"
+    verbs = {DISCONNECTED: "disconnect", "lowered": "weaken", "raised": "strengthen"}
+    parts: list[str] = []
+    for outcome, rows in screen.ranked(pair).groupby("outcome", sort=False):
+        if outcome == DISCONNECTED or len(rows) == 1:
+            which = name_some(map(name_of, rows.index), most=3)
+        else:
+            which = f"{name_of(rows.index[0])} most"
+        whom = "it" if parts else pair_name(pair)
+        parts.append(f"{len(rows):,} {verbs[outcome]}{'s' * (len(rows) == 1)} {whom} ({which})")
+    found = name_some(parts) or f"none changes {pair_name(pair)}"
+    return f"Of {len(screen.delta):,} {noun}, {found}."
+
+
+def of_doubles(doubles: DoubleKnockouts, pair: Pair) -> str:
+    """How many double knockouts differ from the sum of their parts, and which most."""
+    table, name = doubles.table(pair), pair_name(pair)
+    if table.empty:
+        return "There are fewer than two candidates, so none can be combined."
+    both, top = name_some(table.index[0]), table.iloc[0]
+    if (table["joint"].isna() & table["sum"].notna()).any():
+        return f"Knocking out both {both} disconnects {name}, which neither does alone."
+    differ = int((table["excess"].abs() > EFFECT_THRESHOLD).sum())
+    if not differ:
+        return f"No two candidates move the curvature of {name} by more or less than their sum."
+    return (
+        f"For {differ:,} of {len(table):,} double knockouts, the change in the curvature of {name} "
+        f"differs from the sum of the two. {both} differ most: {written('delta', top['joint'])} "
+        f"together, against a sum of {written('delta', top['sum'])}."
+    )

@@ -1,0 +1,71 @@
+"""A biologist goes from a knockout to a list of targets, on the Ewing study."""
+
+import pandas as pd
+import pytest
+
+pytestmark = pytest.mark.usefixtures("ewing")
+
+EFFECTS = ",JUN (3725),ERG (2078)\n" + "".join(
+    f"ACH-00000{n},{-1 - n / 50 if n < 4 else n / 50},{n / 50}\n" for n in range(1, 7)
+)
+MODELS = "ModelID,OncotreePrimaryDisease\n" + "".join(
+    f"ACH-00000{n},{'Ewing Sarcoma' if n < 4 else 'Melanoma'}\n" for n in range(1, 7)
+)
+
+
+def test_from_a_knockout_to_why_it_matters(tab):
+    tab.visit("knockout?study=ewing&out=ERG").click("Why ERG: see the transport")
+    assert tab.answer().startswith("34 of 672 knockouts")
+    assert "FLI1 loses its neighbour ERG (86% of its mass)" in tab.text(".finding")
+    assert (len(tab.drawn("node")), len(tab.drawn("node.faded"))) == (3 + 18 + 155, 155 - 16)
+    assert "no neighbour is lost" in tab.tap("JUN").text(".finding")
+    assert tab.drawn("node.out") == ["JUN"]
+    assert "Knocking out BTK" in tab.click("BTK", tab.panel("Candidates")).text(".finding")
+    assert "has no effect" in tab.choose("search", "BRAF").text(".finding")
+
+    tab.click("Two at once").choose("pair", "FLI1–ETV6")
+    assert "curvature of FLI1–ETV6" in tab.answer()
+    assert "nothing about cell death" in tab.text()
+    tab.page.locator("[data-figure='doubles'] .point").first.click(force=True)
+    assert "Knocking out ERG and JUN" in tab.settle().text(".finding")
+
+    tab.click("Edges").click("ERG–FLI1", tab.panel("Strengthen"))
+    assert "With ERG–FLI1 dampened" in tab.answer()
+
+
+def test_from_the_papers_funnel_to_ones_own(tab, tmp_path):
+    def add(kind, name, text):
+        (tmp_path / name).write_text(text)
+        tab.upload(kind, tmp_path / name).click("Add this file")
+
+    tab.visit("targets?study=ewing")
+    assert "34 candidates. The filters leave 21, then 6, then 1: AKT1." in tab.answer()
+    tab.click("Add your own files")
+    add("cell_lines", "wrong.csv", "a,b\n1,2\n")
+    assert "wrong.csv" in tab.text(".problem:not(:empty)")
+    assert "400" in tab.faults.pop()
+    tab.click("Remove")
+    add("cell_lines", "Model.csv", MODELS)
+    add("gene_effects", "effects.csv", EFFECTS)
+    add("gene_list", "=mine.txt", "JUN\nERG\nTP53\n")
+
+    tab.click("Funnel").click("3. Approved drug (Elkin et al.)").click(
+        "2. Dependent (Elkin et al.)"
+    )
+    tab.click("=mine", tab.panel("Filters")).click("Dependent", tab.panel("Filters"))
+    assert "leave 21, then 1, then 1: JUN." in tab.answer()
+    assert "then none." in tab.choose("disease", "Melanoma (3 lines)").answer()
+    sheets = pd.read_excel(tab.click("After 2").export("Targets", "Table as Excel").path(), None)
+    assert sheets["Table"][["gene", "list: =mine"]].to_numpy().tolist() == [["JUN", "yes"]]
+    assert "DepMap, Melanoma against other cell lines" in sheets["About"].to_csv()
+
+    tab.page.locator(".ag-cell").last.click()
+    for _ in range(25):
+        tab.page.keyboard.press("ArrowRight")
+    assert tab.page.get_by_role("link", name="GeneCards").get_attribute("href").endswith("=JUN")
+    assert "Knocking out JUN" in tab.click("Why").text(".finding")
+
+    tab.visit("targets?study=ewing&section=files")
+    for _ in range(3):
+        tab.click("Remove")
+    assert tab.answer().startswith("Add your own")
