@@ -10,6 +10,7 @@ import pooch
 from ricciscope.errors import DownloadError
 
 _TIMEOUT_SECONDS = 5
+_OPTIONAL_TIMEOUT_SECONDS = 1
 
 
 def data_folder() -> Path:
@@ -28,10 +29,10 @@ def address_of(name: str) -> str:
     return str(_catalogue().get_url(name))
 
 
-def fetch(name: str) -> Path:
+def fetch(name: str, *, connect_seconds: float = _TIMEOUT_SECONDS) -> Path:
     """The path of a catalogue file, downloaded first if it is absent or damaged."""
     try:
-        downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+        downloader = pooch.HTTPDownloader(timeout=(connect_seconds, _TIMEOUT_SECONDS))
         return Path(_catalogue().fetch(name, downloader=downloader))
     except (OSError, ValueError) as error:  # pooch reports a wrong hash as ValueError
         state = "is damaged" if is_present(name) else "is not on this machine"
@@ -39,6 +40,16 @@ def fetch(name: str) -> Path:
             f"{name} {state} and could not be downloaded. "
             f"Get it from {address_of(name)} and put it in {data_folder()}."
         ) from error
+
+
+def can_fetch(*names: str) -> bool:
+    """Download files that the work can do without, if a connection is there at once."""
+    try:
+        for name in names:
+            fetch(name, connect_seconds=_OPTIONAL_TIMEOUT_SECONDS)
+    except DownloadError:
+        return False
+    return True
 
 
 def _catalogue() -> pooch.Pooch:

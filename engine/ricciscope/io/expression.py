@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import get_args
 
 import numpy as np
@@ -19,7 +20,7 @@ from ricciscope.io.orientation import Orientation, orient
 from ricciscope.io.platforms import PROBE, read_platform
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.scales import Scale, check_scale, infer_scale
-from ricciscope.io.sheets import read_classes
+from ricciscope.io.sheets import read_classes, tidy_labels
 
 _FARTHEST_LEVEL = 2.5  # log2 units between a new sample's median and the nearest in the cohort
 
@@ -91,6 +92,13 @@ def expression_from_frame(
     return _prepare(matrix, scale, like, known)
 
 
+def rescale(read: Expression, scale: Scale, *, like: Expression | None = None) -> Expression:
+    """The same file and gene mapping, taken to be on another scale."""
+    about_file = list(takewhile(lambda entry: entry["label"] != "Expression", read.receipt))
+    matrix = Matrix("The expression", read.as_read, about_file, read.annotations)
+    return _prepare(matrix, scale, like, read.genes)
+
+
 def _known_genes(platform: FilePath | None, like: Expression | None) -> pd.DataFrame:
     if platform is not None:
         return read_platform(platform)
@@ -121,6 +129,7 @@ def _prepare(
         _check_level(values, like, source)
     else:
         values, fitted, steps = normalise(merged, scale, source)
+    annotations, merged_labels = tidy_labels(matrix.annotations.reindex(values.columns).fillna(""))
     size = f"{len(values):,} genes from {len(as_read):,} rows; samples: {values.shape[1]:,}."
     return Expression(
         values=values,
@@ -129,8 +138,13 @@ def _prepare(
         scale_reason=reason,
         genes=genes,
         normalisation=fitted,
-        annotations=matrix.annotations.reindex(values.columns),
-        receipt=matrix.receipt + note("Expression", size) + receipt + merges + steps,
+        annotations=annotations,
+        receipt=matrix.receipt
+        + note("Expression", size)
+        + receipt
+        + merges
+        + steps
+        + merged_labels,
     )
 
 

@@ -12,6 +12,8 @@ from ricciscope.io.orientation import GENE_COLUMN
 from ricciscope.io.receipts import Receipt, note
 from ricciscope.io.tables import Table, read_table
 
+INTOGEN_FILE = "Compendium_Cancer_Genes.tsv"
+
 
 @dataclass(frozen=True)
 class GeneList:
@@ -39,7 +41,7 @@ def read_gene_list(
 
 def intogen_genes() -> GeneList:
     """The catalogue's cancer genes, from IntOGen."""
-    return read_gene_list(catalogue.fetch("Compendium_Cancer_Genes.tsv"))
+    return read_gene_list(catalogue.fetch(INTOGEN_FILE))
 
 
 def _typed_names(table: Table) -> list[str]:

@@ -20,6 +20,7 @@ from ricciscope.network.weighting import MIN_STRENGTH
 
 Weights: TypeAlias = Literal["strength", "length", "correlation", "ignore"]
 
+STRING_FILE = "STRING_adj_df.rda"
 _MEANINGS = {
     "strength": "Read as strengths: the larger, the closer the genes.",
     "length": "Read as lengths: strength is 1 / length².",
@@ -56,7 +57,7 @@ def read_network(
 
 def string_network() -> nx.Graph:
     """The catalogue's STRING 11.5, scores over 700, without strengths."""
-    path = catalogue.fetch("STRING_adj_df.rda")
+    path = catalogue.fetch(STRING_FILE)
     return _build(Interactions(path.name, _string_pairs(path), note("File", f"{path.name}.")))
 
 

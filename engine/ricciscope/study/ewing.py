@@ -4,6 +4,7 @@ import pandas as pd
 
 from ricciscope.io.catalogue import fetch
 from ricciscope.io.networks import read_network
+from ricciscope.study.inputs import Inputs
 from ricciscope.study.model import Study
 
 ID = "ewing"
@@ -23,12 +24,14 @@ def ewing_study() -> Study:
     network.graph["samples"] = _PATIENTS
     distances = pd.read_csv(fetch(DISTANCES_FILE), index_col=0)
     subtypes = distances.index.str.rstrip("0123456789")
+    sheet = pd.DataFrame({"subtype": subtypes}, distances.index.rename("sample"))
     return Study(
         ID,
         TITLE,
         SOURCE,
-        sheet=pd.DataFrame({"subtype": subtypes}, distances.index.rename("sample")),
+        sheet=sheet,
         group_column="subtype",
         networks={"EWS": network},
         distances=distances,
+        inputs=Inputs(sheet=sheet, notes={"network": network.graph["receipt"]}),
     )

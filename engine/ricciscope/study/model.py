@@ -9,12 +9,18 @@ import networkx as nx
 import pandas as pd
 
 from ricciscope.errors import InputError, MissingInputError, name_some
-from ricciscope.network.arrays import NetworkArrays, Pair, as_arrays
+from ricciscope.io.expression import Expression
+from ricciscope.io.receipts import Receipt
+from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
 from ricciscope.network.weighting import MIN_SAMPLES, weight_quietly
+from ricciscope.study.inputs import PAPER_FOCUS, Inputs, Settings
 
-PAPER_FOCUS = ("EWSR1", "FLI1", "ETV6")
 ALL_SAMPLES = "All samples"
 SIMULATED = "Simulated data, not from patients"
+CENTRED = (
+    "These values are centred on 0, like z-scores or log ratios. They do not say how much a gene "
+    "is expressed, which distances between samples need. Correlations and curvature still work."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +39,9 @@ class Study:
         networks: Ready-made weighted networks by group. `.graph["samples"]` is their n, if known.
         distances: Ready-made distances between samples.
         focus: The genes that views open on.
+        inputs: What the study was made from.
+        topology, genes: Where `curvature_graph` came from, as in `Settings`.
+        receipt: What was read and done, by section.
     """
 
     id: str
@@ -43,14 +52,32 @@ class Study:
     patient_column: str | None = None
     expression: pd.DataFrame | None = None
     curvature_graph: nx.Graph | None = None
-    clustering_graph: nx.Graph | None = None
+    clustering_graph: Network | None = None
     networks: Mapping[str, nx.Graph] = field(default_factory=dict)
     distances: pd.DataFrame | None = None
     focus: tuple[str, ...] = PAPER_FOCUS
     simulated: bool = False
+    inputs: Inputs = field(default_factory=Inputs, repr=False)
+    topology: str | None = None
+    genes: str | None = None
+    receipt: Mapping[str, Receipt] = field(default_factory=dict, repr=False)
     _built: dict[str, tuple[nx.Graph, NetworkArrays]] = field(
         default_factory=dict, init=False, repr=False
     )
+
+    @property
+    def measured(self) -> Expression:
+        """The cohort as it was read and normalised: give it to `read_expression` as `like`."""
+        if self.inputs.measured is None:
+            raise MissingInputError(f"This needs expression values, and {self.title} has none.")
+        return self.inputs.measured
+
+    @property
+    def settings(self) -> Settings:
+        """The choices in force."""
+        scale = self.inputs.measured.scale if self.inputs.measured else None
+        columns = self.group_column or "", self.patient_column or ""
+        return Settings(*columns, scale, self.topology, self.genes, self.focus)
 
     @cached_property
     def labels(self) -> pd.Series:
@@ -72,9 +99,15 @@ class Study:
         """A group's log2 expression; by default, every sample's."""
         if self.expression is None:
             raise MissingInputError(f"This needs expression values, and {self.title} has none.")
-        if group is None or group == ALL_SAMPLES:
+        if group is None or (group == ALL_SAMPLES and group not in self.labels.to_numpy()):
             return self.expression
         return self.expression[self.labels.index[self.labels == self.choose_group(group)]]
+
+    def expression_levels(self) -> pd.DataFrame:
+        """Every sample's log2 expression, for an analysis that takes it as an amount."""
+        if self.settings.scale == "centred":
+            raise MissingInputError(CENTRED)
+        return self.expression_of()
 
     def choose_group(self, group: str | None) -> str:
         """Check a group's name; by default, the first group."""
@@ -117,7 +150,8 @@ class Study:
         """What the study holds, in words, by heading."""
         contents = {}
         if len(self.sheet):
-            sizes = ", ".join(f"{name} {size}" for name, size in self.labels.value_counts().items())
+            counted = [f"{name} {size}" for name, size in self.labels.value_counts().items()]
+            sizes = ", ".join(counted) if len(counted) <= 6 else name_some(counted)
             contents["Samples"] = f"{len(self.sheet):,}" + (f": {sizes}" if sizes else "")
         if self.expression is not None:
             contents["Expression"] = f"{len(self.expression):,} genes"

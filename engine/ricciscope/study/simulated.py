@@ -7,6 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.chunks import Array
+from ricciscope.io.expression import Expression
+from ricciscope.io.normalisation import Normalisation
+from ricciscope.io.receipts import note
+from ricciscope.network.arrays import as_arrays
+from ricciscope.study.inputs import Inputs, as_text
 from ricciscope.study.model import Study
 
 ID = "simulated"
@@ -31,6 +36,8 @@ def simulated_study(*, rng: int | np.random.Generator = 0) -> Study:
     generator = np.random.default_rng(rng)
     graph = _interactome(generator)
     sheet = _sheet(generator)
+    values = _expression(graph, sheet, generator)
+    network = as_arrays(graph, weighted=False)
     return Study(
         ID,
         TITLE,
@@ -38,10 +45,27 @@ def simulated_study(*, rng: int | np.random.Generator = 0) -> Study:
         sheet=sheet,
         group_column="subtype",
         patient_column="patient",
-        expression=_expression(graph, sheet, generator),
+        expression=values,
         curvature_graph=graph,
         clustering_graph=graph,
         simulated=True,
+        inputs=Inputs(_as_measured(values), sheet=as_text(sheet), network=network),
+        topology="own",
+        genes="all",
+    )
+
+
+def _as_measured(values: pd.DataFrame) -> Expression:
+    """Not through a reader, which would take a made-up name for a real gene's old one."""
+    return Expression(
+        values=values,
+        as_read=values,
+        scale="log",
+        scale_reason="as generated",
+        genes=pd.DataFrame({"symbol": values.index, "status": "symbol"}, values.index),
+        normalisation=Normalisation(values.mean(axis=1)),
+        annotations=pd.DataFrame(index=values.columns),
+        receipt=note("Expression", f"{len(values):,} simulated genes, on a log2 scale."),
     )
 
 

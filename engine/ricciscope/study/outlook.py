@@ -1,0 +1,89 @@
+"""The part of a receipt that looks ahead: what the groups allow, and how long it will take."""
+
+from itertools import pairwise
+
+from ricciscope.errors import name_some
+from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.network.arrays import as_arrays
+from ricciscope.network.weighting import MIN_SAMPLES, is_constant
+from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study
+
+_FEW_SAMPLES = 10
+# Seconds on one core of an AMD EPYC; docs/studies.md has the measurements.
+_DISTANCE_SECONDS = 1e-7  # for each pair of samples and edge
+_CURVATURE_SECONDS = 5e-7  # for each edge, squared
+
+
+def about_samples(study: Study) -> Receipt:
+    """Samples by group, and the groups that are too small."""
+    if not len(study.sheet):
+        return []
+    sizes = study.labels.value_counts()
+    named = [f"{group} {size}" for group, size in sizes.items()]
+    if study.group_column is None:
+        text = f"None, so all {len(study.sheet):,} samples make one; clusters can become groups."
+        receipt = note("Groups", text)
+    else:
+        receipt = note("Groups", f"By “{study.group_column}”: {name_some(named, most=20)}.")
+        unlabelled = study.labels.index[study.labels.isna()]
+        receipt += listing("Without a group", "Clustered, but in no group's network", unlabelled)
+    if study.expression is None:
+        return receipt
+    sizes = sizes if len(sizes) else sizes.reindex([ALL_SAMPLES], fill_value=len(study.sheet))
+    text = f"Under {MIN_SAMPLES} samples give no correlation, so no network"
+    receipt += listing("Groups too small", text, sizes.index[sizes < MIN_SAMPLES], warning=True)
+    shaky = sizes.index[sizes.between(MIN_SAMPLES, _FEW_SAMPLES - 1)]
+    text = f"Under {_FEW_SAMPLES} samples give very uncertain correlations"
+    receipt += listing("Small groups", text, shaky, warning=True)
+    if study.patient_column:
+        paired = (study.labels.groupby(study.sheet[study.patient_column]).nunique() > 1).sum()
+        text = f"By “{study.patient_column}”: {paired:,} have samples in more than one group."
+        receipt += note("Patients", text, warning=not paired)
+    return receipt
+
+
+def about_analysis(study: Study) -> Receipt:
+    """The genes and edges that will be missed, and the time."""
+    receipt = _missed(study) if study.groups else []
+    if study.settings.scale == "centred":
+        receipt += note("No distances", CENTRED, warning=True)
+    times = []
+    if study.clustering_graph is not None:
+        edges, samples = as_arrays(study.clustering_graph, weighted=False).edges, len(study.sheet)
+        seconds = _DISTANCE_SECONDS * len(edges) * samples * (samples - 1) / 2
+        times.append(f"{duration(seconds)} for the distances between samples")
+    if study.groups:
+        seconds = _CURVATURE_SECONDS * len(study.arrays().edges) ** 2
+        times.append(f"{duration(seconds)} for a group's curvature")
+    return receipt + (note("Time", f"On one core, {' and '.join(times)}.") if times else [])
+
+
+def duration(seconds: float) -> str:
+    """No more exact than the estimate is.
+
+    >>> duration(2), duration(33), duration(200), duration(9000)
+    ('a few seconds', 'about 30 seconds', 'about 3 minutes', 'about 2 hours')
+    """
+    if seconds < 8:
+        return "a few seconds"
+    unit, size = ("seconds", 1) if seconds < 90 else ("minutes", 60)
+    unit, size = (unit, size) if seconds < 5400 else ("hours", 3600)
+    return f"about {float(f'{seconds / size:.1g}'):,.0f} {unit}"
+
+
+def _missed(study: Study) -> Receipt:
+    graph = study.network() if study.curvature_graph is None else study.curvature_graph
+    absent = [gene for gene in study.focus if gene not in graph]
+    receipt = listing("Absent focus genes", "Not in the network", absent, warning=True)
+    unlinked = [
+        f"{a}–{b}"
+        for a, b in pairwise(study.focus)
+        if a in graph and b in graph and not graph.has_edge(a, b)
+    ]
+    receipt += listing("Absent focus edges", "Not in the network", unlinked, warning=True)
+    constant = []
+    for group in study.groups if study.expression is not None else ():
+        rows = study.expression_of(group).loc[list(graph)]
+        constant += [f"{gene} in {group}" for gene in rows.index[is_constant(rows.to_numpy())]]
+    text = "Without a correlation, so left out of that group's network"
+    return receipt + listing("Constant genes", text, constant, warning=True)
