@@ -1,37 +1,96 @@
 """Clusters of samples, and how they compare with known labels."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import squareform
 
-from ricciscope.chunks import Array, Progress
-from ricciscope.errors import InputError
+from ricciscope import chunks
+from ricciscope.chunks import Array, Job, Progress, Runner, content_key
+from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import Network
-from ricciscope.samples.distances import sample_distances
+from ricciscope.samples.distances import plan_sample_distances
+from ricciscope.samples.geometry import (
+    View,
+    checked_expression,
+    outlying,
+    plan_expression_distances,
+)
+from ricciscope.samples.methods import CONSENSUS, METHODS, TITLES, cut, disagreement, ward_tree
+from ricciscope.samples.stability import plan_partitions, plan_stability, seed_of
+
+STABLE = 0.85
+"""The mean Jaccard index from which a cluster counts as stable."""
+_MOST_CLUSTERS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    """Each sample's cluster (`labels`, numbered from 1), and the tree that they were cut from."""
+    """Each sample's cluster (`labels`, numbered from 1).
+
+    Attributes:
+        linkage: Ward's tree of `distances`. Only the hierarchical methods' labels follow it.
+        distances: The method's own. For the consensus, √(share of runs that part two samples).
+        firmness: By sample, the share of resamples that keep it in its cluster.
+        evidence: By k tried: `stability`, its `weakest` cluster's, and whether that is `stable`.
+        far: The samples that are far from all others.
+    """
 
     labels: pd.Series
     k: int
     linkage: Array
     distances: pd.DataFrame
+    method: str = "wasserstein"
+    firmness: pd.Series | None = None
+    evidence: pd.DataFrame | None = None
+    far: tuple[str, ...] = ()
+    seed: int | None = None
 
     @property
     def outliers(self) -> list[str]:
-        """The samples that are alone in their cluster."""
-        return list(self.labels.index[~self.labels.duplicated(keep=False)])
+        """The samples that are far from all others, or alone in their cluster."""
+        alone = ~self.labels.duplicated(keep=False)
+        return list(self.labels.index[alone | self.labels.index.isin(self.far)])
+
+    @property
+    def order(self) -> pd.Index:
+        """The samples in a heatmap's order: by cluster, and within it by the tree."""
+        return (
+            self.labels.iloc[hierarchy.leaves_list(self.linkage)].sort_values(kind="stable").index
+        )
+
+    def table(self) -> pd.DataFrame:
+        """By sample: `cluster`, `firmness` and `outlier`."""
+        outlier = self.labels.index.isin(self.outliers)
+        table = self.labels.to_frame().assign(firmness=self.firmness, outlier=outlier)
+        return table.rename_axis("sample")
+
+
+@dataclass(frozen=True, eq=False)
+class Clusterings:
+    """One method's clusterings, by k."""
+
+    by_k: dict[int, Clustering]
+    evidence: pd.DataFrame
+
+    @property
+    def suggested_k(self) -> int:
+        """The largest k whose clusters are all stable; failing that, the nearest to it."""
+        weakest = self.evidence["weakest"].clip(upper=STABLE)
+        return int(weakest[::-1].idxmax())
+
+    def at(self, k: int | None = None) -> Clustering:
+        """The clustering into `k` clusters; by default, the suggested number."""
+        return self.by_k[self.suggested_k if k is None else k]
 
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """Clusters against labels, over the labelled samples that are not outliers."""
+    """Clusters against labels, over the labelled samples; by default, without the outliers."""
 
     matched: pd.Series  # by sample: the label paired with its cluster, if any
     disagreeing: list[str]
@@ -49,31 +108,116 @@ def cluster_samples(
     *,
     k: int | None = None,
     method: str = "wasserstein",
+    rng: int | np.random.Generator | None = 0,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Clustering:
-    """Cluster samples by Ward's method on `sample_distances`."""
-    if method != "wasserstein":
-        raise InputError(f'method must be "wasserstein", not {method!r}.')
-    distances = sample_distances(expression, graph, workers=workers, progress=progress)
-    return ward_clusters(distances, k=k)
+    """Cluster samples; by default, into the largest number that is stable under resampling.
+
+    "wasserstein" cuts Ward's tree of `sample_distances` (Elkin et al. 2024). "hierarchical",
+    "kmeans", "snf", "pins" and "simlr" use expression alone; "consensus" joins all six.
+
+    >>> import networkx as nx
+    >>> expression = pd.DataFrame([[9, 8, 1, 2], [5, 5, 5, 5], [1, 1, 9, 9]], index=list("ABC"))
+    >>> list(cluster_samples(expression, nx.path_graph("ABC"), k=2, method="kmeans").labels)
+    [1, 1, 2, 2]
+    """
+    run = partial(chunks.run, workers=workers, progress=progress)
+    seed = seed_of(rng)
+
+    def distances(view: View) -> pd.DataFrame:
+        if view == "wasserstein":
+            return run(plan_sample_distances(expression, graph))
+        return run(plan_expression_distances(expression, view))
+
+    ks = ks_to_try(checked_expression(expression).shape[1], k)
+    return clusterings(distances, method, ks, seed, run).at(k)
+
+
+def ks_to_try(count: int, k: int | None = None) -> list[int]:
+    """A given `k`, checked; or else 2 to 10, while that leaves three samples to a cluster."""
+    if count < 2:
+        raise InputError("Clustering needs at least two samples.")
+    if k is None:
+        return list(range(2, max(2, min(_MOST_CLUSTERS, count // 3)) + 1))
+    if not (isinstance(k, int | np.integer) and 1 <= k <= count):
+        raise InputError(f"k must be a whole number from 1 to {count}, not {k!r}.")
+    return [int(k)]
+
+
+def clusterings(
+    distances: Callable[[View], pd.DataFrame],
+    method: str,
+    ks: Sequence[int],
+    seed: int,
+    run: Runner,
+) -> Clusterings:
+    """The jobs behind `cluster_samples`, given a function that finds each view's distances."""
+    if method not in TITLES:
+        raise InputError(f"method must be one of {name_some(TITLES, most=7)}, not {method!r}.")
+    members = METHODS if method == CONSENSUS else {method: METHODS[method]}
+    views = {view: distances(view) for view in dict.fromkeys(m.view for m in members.values())}
+    own = next(iter(views.values()))
+    plain = method == "wasserstein"  # the paper's cut, in which an outlier is a cluster
+    jobs = [
+        plan_partitions(views[member.view].to_numpy(float), name, ks, seed, keep_outliers=plain)
+        for name, member in members.items()
+    ]
+    votes = np.array([run(job) for job in jobs])
+    far = np.mean([outlying(view.to_numpy()) for view in views.values()], axis=0) >= 0.5
+    found = {}
+    for column, (labels, firmness, jaccard) in enumerate(run(plan_stability(votes, ks))):
+        if method == CONSENSUS:
+            apart = run(_plan_disagreement(np.concatenate(votes[:, :, column])))
+            own = pd.DataFrame(apart, own.index, own.columns)
+        alone = ~pd.Index(labels).duplicated(keep=False)
+        clustering = replace(
+            _numbered(labels.astype(int), ward_tree(own.to_numpy()), own),
+            method=method,
+            firmness=pd.Series(firmness, own.index, name="firmness"),
+            far=tuple(own.index[far & alone if plain else far]),
+            seed=seed,
+        )
+        found[ks[column]] = clustering, pd.Series(jaccard, own.index)
+    evidence = pd.DataFrame([_evidence(*pair) for pair in found.values()], pd.Index(ks, name="k"))
+    return Clusterings({k: replace(c, evidence=evidence) for k, (c, _) in found.items()}, evidence)
+
+
+def _plan_disagreement(runs: Array) -> Job[Array]:
+    return Job(
+        "Consensus of the methods",
+        content_key("disagreement 1", runs),
+        [runs],
+        lambda _: lambda chunk: np.sqrt(disagreement(chunk), dtype=np.float32),
+        lambda parts: parts[0],
+    )
+
+
+def _evidence(clustering: Clustering, jaccard: pd.Series) -> dict[str, float]:
+    """A sample that is alone in its cluster counts against it, unless it is far from all."""
+    labels = clustering.labels
+    held = jaccard.where(labels.duplicated(keep=False), 0.0).drop(list(clustering.far))
+    by_cluster = held.groupby(labels).first()
+    if len(by_cluster) == 1 < clustering.k:  # only outliers were split off
+        by_cluster *= 0
+    weakest = by_cluster.min()
+    return {"stability": by_cluster.mean(), "weakest": weakest, "stable": weakest >= STABLE}
 
 
 def ward_clusters(distances: pd.DataFrame, *, k: int | None = None) -> Clustering:
     """Cut Ward's tree into `k` clusters; by default, where its height grows most."""
-    count = len(distances)
-    if count < 2:
-        raise InputError("Clustering needs at least two samples.")
-    if k is not None and not (isinstance(k, int | np.integer) and 1 <= k <= count):
-        raise InputError(f"k must be a whole number from 1 to {count}, not {k!r}.")
-    linkage = hierarchy.ward(squareform(distances.to_numpy(), checks=False))
+    ks_to_try(len(distances), k)
+    linkage = ward_tree(distances.to_numpy())
     if k is None:
-        heights = np.append(linkage[::-1, 2], 0.0)[:10]
+        heights = np.append(linkage[::-1, 2], 0.0)[:_MOST_CLUSTERS]
         k = 2 + int(np.argmax(-np.diff(heights)))
-    cut = hierarchy.cut_tree(linkage, n_clusters=k).ravel()
-    left_to_right = pd.unique(cut[hierarchy.leaves_list(linkage)])
-    labels = pd.Series(np.argsort(left_to_right)[cut] + 1, distances.index, name="cluster")
-    return Clustering(labels, int(k), linkage, distances)
+    return _numbered(cut(linkage, k), linkage, distances)
+
+
+def _numbered(labels: Array, linkage: Array, distances: pd.DataFrame) -> Clustering:
+    left_to_right = pd.Index(pd.unique(labels[hierarchy.leaves_list(linkage)]))
+    numbers = pd.Series(left_to_right.get_indexer(labels) + 1, distances.index, name="cluster")
+    return Clustering(numbers, len(left_to_right), linkage, distances)
 
 
 def clusters_for_groups(distances: pd.DataFrame, groups: int) -> Clustering:
@@ -85,11 +229,13 @@ def clusters_for_groups(distances: pd.DataFrame, groups: int) -> Clustering:
     return ward_clusters(distances, k=min(groups, len(distances)))
 
 
-def agreement(clustering: Clustering, labels: pd.Series) -> Agreement:
+def agreement(
+    clustering: Clustering, labels: pd.Series, *, count_outliers: bool = False
+) -> Agreement:
     """Pair clusters with labels one to one, so that most samples agree."""
     from sklearn.metrics import adjusted_rand_score
 
-    clusters = clustering.labels.drop(clustering.outliers)
+    clusters = clustering.labels.drop([] if count_outliers else clustering.outliers)
     known = labels.reindex(clusters.index).dropna()
     counts = pd.crosstab(clusters[known.index], known)
     rows, columns = linear_sum_assignment(counts.to_numpy(), maximize=True)

@@ -1,0 +1,88 @@
+"""The genes that separate two groups of samples."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.chunks import Array, Job, Progress, content_key, run
+from ricciscope.errors import InputError, name_some
+from ricciscope.network.arrays import Network
+from ricciscope.network.weighting import is_constant
+from ricciscope.samples.distances import stationary_distributions
+from ricciscope.samples.geometry import checked_expression
+
+_COLUMNS = ["log2_fold", "marker_t", "marker_p", "marker_q"]
+
+
+def marker_genes(
+    expression: pd.DataFrame,
+    first: Sequence[str],
+    second: Sequence[str],
+    *,
+    from_clusters: bool,
+    graph: Network | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """By gene, clearest first: `log2_fold` and Welch's `marker_t`, `first` over `second`.
+
+    `marker_p` and Benjamini and Hochberg's `marker_q` are left out if the groups are
+    `from_clusters` of these same data: clusters differ by construction. A `graph` adds
+    `mass_shift`, the difference in mean stationary mass.
+
+    >>> expression = pd.DataFrame([[5, 7, 1, 3]], index=["A"], columns=list("abcd"))
+    >>> found = marker_genes(expression, ["a", "b"], ["c", "d"], from_clusters=True)
+    >>> found.round(2).to_dict("list")
+    {'log2_fold': [4.0], 'marker_t': [2.83]}
+    """
+    job = plan_marker_genes(expression, first, second, from_clusters=from_clusters, graph=graph)
+    return run(job, workers=workers, progress=progress)
+
+
+def plan_marker_genes(
+    expression: pd.DataFrame,
+    first: Sequence[str],
+    second: Sequence[str],
+    *,
+    from_clusters: bool,
+    graph: Network | None = None,
+) -> Job[pd.DataFrame]:
+    """The job behind `marker_genes`."""
+    values = checked_expression(expression)
+    if unknown := [name for name in [*first, *second] if name not in values.columns]:
+        raise InputError(f"The expression has no sample {name_some(unknown)}.")
+    in_first, in_second = values.columns.isin(first), values.columns.isin(second)
+    if (both := in_first & in_second).any():
+        raise InputError(f"The two groups share {name_some(values.columns[both])}. Choose others.")
+    if min(in_first.sum(), in_second.sum()) < 2:
+        raise InputError("Comparing genes needs two samples or more in each group.")
+    a, b = values.to_numpy()[:, in_first], values.to_numpy()[:, in_second]
+
+    def prepare(_: int) -> Callable[[None], Array]:
+        return lambda _: _welch(a, b)
+
+    def assemble(parts: list[Array]) -> pd.DataFrame:
+        table = pd.DataFrame(parts[0], values.index.rename("gene"), _COLUMNS)
+        if graph is not None:
+            masses = stationary_distributions(values, graph)[1]
+            table["mass_shift"] = masses @ (in_first / in_first.sum() - in_second / in_second.sum())
+        table = table.sort_values("marker_t", key=abs, ascending=False, kind="stable")
+        return table.drop(columns=_COLUMNS[2:]) if from_clusters else table
+
+    return Job("Marker genes", content_key("marker genes 1", a, b), [None], prepare, assemble)
+
+
+def _welch(a: Array, b: Array) -> Array:
+    """A gene that is constant within both groups has a fold change, and no test."""
+    from scipy import stats
+
+    found = np.full((len(a), 4), np.nan)
+    found[:, 0] = a.mean(axis=1) - b.mean(axis=1)
+    varies = ~(is_constant(a) & is_constant(b))
+    summaries = [
+        (x.mean(axis=1), x.std(axis=1, ddof=1), x.shape[1]) for x in (a[varies], b[varies])
+    ]
+    t, p = stats.ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False)
+    found[varies, 1:] = np.column_stack([t, p, stats.false_discovery_control(p)])
+    return found

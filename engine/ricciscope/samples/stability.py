@@ -1,0 +1,94 @@
+"""Clusterings of resampled cohorts: their consensus, and how firmly clusters and samples hold."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ricciscope.chunks import Array, Job, content_key
+from ricciscope.errors import InputError
+from ricciscope.samples.geometry import outlying
+from ricciscope.samples.methods import METHODS, common_partition, nearest_centre
+
+RESAMPLES = 20
+_SHARE_DRAWN = 0.8
+_MOST_DRAWN = 300
+
+
+def seed_of(rng: int | np.random.Generator | None) -> int:
+    """A whole number to key jobs on: the one given, or one drawn from a generator or afresh."""
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(2**31))
+    if not isinstance(rng, int | np.integer) or rng < 0:
+        raise InputError(f"rng must be a whole number from 0, or a NumPy generator, not {rng!r}.")
+    return int(rng)
+
+
+def plan_partitions(
+    distances: Array, method: str, ks: Sequence[int], seed: int, *, keep_outliers: bool = False
+) -> Job[Array]:
+    """Labels as runs by `ks` by samples: first of the whole cohort, then of each resample.
+
+    Outliers, and the samples that a resample leaves out, join the cluster with the nearest
+    centre. With `keep_outliers` they take part in every run instead.
+    """
+
+    def prepare(_: int) -> Callable[[int], Array]:
+        far = outlying(distances)
+        core, always = np.flatnonzero(~far), np.flatnonzero(far & keep_outliers)
+        size = min(round(_SHARE_DRAWN * len(core)), _MOST_DRAWN)
+
+        def compute(number: int) -> Array:
+            rng = np.random.default_rng([seed, number])
+            drawn = np.union1d(rng.choice(core, size, replace=False) if number else core, always)
+            possible = [min(k, len(drawn)) for k in ks]
+            among = distances[np.ix_(drawn, drawn)]
+            found = METHODS[method].split(among, possible, int(rng.integers(2**31)))
+            whole = np.array([nearest_centre(distances, drawn, labels) for labels in found])
+            whole[:, drawn] = found
+            return whole.astype(np.int16)
+
+        return compute
+
+    key = content_key("partitions 1", distances, method, list(ks), seed, keep_outliers)
+    title = f"Clustering: {METHODS[method].title}"
+    return Job(title, key, range(RESAMPLES + 1), prepare, np.array)
+
+
+def plan_stability(votes: Array, ks: Sequence[int]) -> Job[Array]:
+    """From methods' `plan_partitions`: by k, each sample's label, firmness and cluster's stability.
+
+    One method's labels are those of the whole cohort. Several methods' are the consensus of all
+    their runs, and each resample has a consensus of its own to compare with it.
+    """
+
+    def compute(column: int) -> Array:
+        runs, k = votes[:, :, column], ks[column]
+        if len(runs) == 1:
+            labels, *resampled = runs[0]
+        else:
+            labels = common_partition(np.concatenate(runs), k)
+            resampled = [common_partition(run, k) for run in runs.swapaxes(0, 1)[1:]]
+        return np.array(
+            [labels, *np.mean([recovery(labels, other) for other in resampled], axis=0)]
+        )
+
+    key = content_key("stability 1", votes, list(ks))
+    return Job("Stability of the clusters", key, range(len(ks)), lambda _: compute, np.array)
+
+
+def recovery(labels: Array, other: Array) -> tuple[Array, Array]:
+    """By sample: whether `other` keeps it in its cluster, and that cluster's Jaccard index.
+
+    Clusters are paired one to one with those of `other`.
+
+    >>> kept, jaccard = recovery(np.array([0, 0, 1, 1]), np.array([1, 1, 1, 0]))
+    >>> kept.tolist(), jaccard.round(2).tolist()
+    ([True, True, False, True], [0.67, 0.67, 0.5, 0.5])
+    """
+    size = max(labels.max(), other.max()) + 1
+    shared = np.zeros((size, size))
+    np.add.at(shared, (labels, other), 1)
+    jaccard = shared / np.maximum(shared.sum(axis=0) + shared.sum(axis=1)[:, None] - shared, 1)
+    partner = linear_sum_assignment(jaccard, maximize=True)[1][labels]
+    return partner == other, jaccard[labels, partner]

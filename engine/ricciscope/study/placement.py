@@ -1,0 +1,145 @@
+"""New patients beside a study's cohort, in plain words."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import pandas as pd
+
+from ricciscope.chunks import Runner
+from ricciscope.errors import InputError, MissingInputError, name_some
+from ricciscope.samples.enlarging import enlarge_distances, plan_new_distances
+from ricciscope.samples.placement import CONFIDENCE, Reference, placed, plan_reference
+from ricciscope.study import subtypes
+from ricciscope.study.model import Study
+from ricciscope.study.running import cached
+
+RESEARCH_ONLY = "For research only. This is not a diagnosis."
+LOW_PURITY = 0.6
+_NEAREST = 5
+_SEED = 0
+_PURITY_COLUMN = re.compile(r"(?<!im)purity|cellularity|tumou?r\W?_?(content|fraction)", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """New samples against a cohort.
+
+    Attributes:
+        samples: As from `place_samples`, with `purity`, and `map_x` and `map_y` if there is W1.
+            An unfamiliar sample has no `subtype`.
+        distances: W1, new samples by the cohort's; None if the study has no W1.
+        reference: The model, with its cross-validated `confusion` and `accuracy`.
+    """
+
+    study: Study
+    samples: pd.DataFrame
+    distances: pd.DataFrame | None
+    reference: Reference
+
+    def nearest(self, sample: str) -> pd.DataFrame:
+        """A new sample's nearest patients: their `distance`, `label` and `purity`."""
+        self._row(sample)
+        found = pd.Series(dtype=float) if self.distances is None else self.distances.loc[sample]
+        table = found.nsmallest(_NEAREST).to_frame("distance").rename_axis("sample")
+        labels, purity = subtypes.known_labels(self.study), purities(self.study.sheet)
+        return table.assign(label=labels.reindex(table.index), purity=purity.reindex(table.index))
+
+    def words(self, sample: str) -> list[str]:
+        """The result as sentences: the answer first, `RESEARCH_ONLY` last."""
+        row = self._row(sample)
+        said = [f"{sample} is unfamiliar, and gets no subtype. {row['why_unfamiliar']}"]
+        if not row["unfamiliar"]:
+            said = [f"{sample} looks most like {row['subtype']}.", *self._doubts(row)]
+        if row["purity"] < LOW_PURITY:
+            said.append(
+                f"Its tumour purity is low ({row['purity']:.0%}): normal tissue in the sample can "
+                "make it look like another subtype."
+            )
+        return [*said, RESEARCH_ONLY]
+
+    def table(self) -> pd.DataFrame:
+        """One row for each new sample, ready to export with `about`."""
+        names = self.samples.index
+        return self.samples.assign(
+            candidates=["; ".join(map(str, found)) for found in self.samples["candidates"]],
+            nearest=["; ".join(map(str, self.nearest(name).index)) for name in names],
+            result=[" ".join(self.words(name)) for name in names],
+        )
+
+    def about(self) -> dict[str, object]:
+        """What an export says of its origin and settings."""
+        return self.study.about() | {
+            "use": RESEARCH_ONLY,
+            "confidence": CONFIDENCE,
+            "too few samples to rule out": name_some(self.reference.too_few, most=100) or "none",
+            "cross-validated accuracy": round(self.reference.accuracy, 3),
+            "seed": self.reference.seed,
+        }
+
+    def _doubts(self, row: pd.Series) -> list[str]:
+        others = [name for name in row["candidates"] if name != row["subtype"]]
+        rare = [name for name in others if name in self.reference.too_few]
+        rivals = [name for name in others if name not in rare]
+        level = f"at {CONFIDENCE:.0%} confidence"
+        said = [f"{name_some(rivals, most=100)} cannot be ruled out {level}."] if rivals else []
+        if rare:
+            said.append(f"The cohort has too few samples to rule out {name_some(rare, most=100)}.")
+        if not others:
+            said.append(f"The cohort's other subtypes are ruled out {level}.")
+        return said
+
+    def _row(self, sample: str) -> pd.Series:
+        if sample not in self.samples.index:
+            raise InputError(f"{sample} is not among the new samples.")
+        return self.samples.loc[sample]
+
+
+def place(
+    study: Study, new: pd.DataFrame, *, sheet: pd.DataFrame | None = None, run: Runner = cached
+) -> Placement:
+    """Place `new` samples, read `like` the study's own. Their `sheet` may give their purity."""
+    cohort = study.expression_of()
+    table, model = placed(new, cohort, study.labels, _patients(study), _SEED, run)
+    table["subtype"] = table["subtype"].mask(table["unfamiliar"])
+    table["purity"] = purities(pd.DataFrame() if sheet is None else sheet).reindex(table.index)
+    distances = None
+    if subtypes.has_wasserstein(study):
+        distances = run(plan_new_distances(new, cohort, study.clustering_graph))
+        table = table.join(subtypes.sample_map(study, run=run).locate(distances))
+    return Placement(study, table, distances, model)
+
+
+@lru_cache(maxsize=8)
+def reference(study: Study, *, run: Runner = cached) -> Reference:
+    """The model of the study's subtypes, with its cross-validated `confusion` matrix."""
+    return run(plan_reference(study.expression_of(), study.labels, _patients(study), _SEED))
+
+
+def enlarged_distances(study: Study, new: pd.DataFrame, *, run: Runner = cached) -> pd.DataFrame:
+    """W1 between all of the study's and the new samples. Only the new ones' are computed."""
+    cohort = study.expression_levels()
+    if study.clustering_graph is None:
+        raise MissingInputError(f"This needs a network for distances, and {study.title} has none.")
+    known = subtypes.distances(study, "wasserstein", run)
+    return enlarge_distances(known, new, cohort, study.clustering_graph, run)
+
+
+def purities(sheet: pd.DataFrame) -> pd.Series:
+    """By sample, the share of tumour cells, from a column such as "Purity" or "Tumour content".
+
+    >>> purities(pd.DataFrame({"Tumour purity": ["35%", "0,8", "", "90"]})).tolist()
+    [0.35, 0.8, nan, 0.9]
+    """
+    for name, column in sheet.items():
+        if _PURITY_COLUMN.search(str(name)):
+            text = column.astype(str).str.replace(",", ".")
+            numbers = text.str.extract(r"(\d*\.?\d+(?:e-\d+)?)", expand=False).astype(float)
+            percent = text.str.contains("%") | (numbers > 1) | ("%" in str(name))
+            if numbers.notna().any():
+                return numbers.mask(percent, numbers / 100).rename("purity")
+    return pd.Series(index=sheet.index, dtype=float, name="purity")
+
+
+def _patients(study: Study) -> pd.Series | None:
+    return None if study.patient_column is None else study.sheet[study.patient_column]

@@ -1,0 +1,119 @@
+from dataclasses import replace
+from functools import partial
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
+
+from ricciscope.chunks import run
+from ricciscope.errors import InputError
+from ricciscope.samples.clustering import agreement, cluster_samples
+from ricciscope.samples.geometry import plan_expression_distances, plan_sample_map
+from ricciscope.samples.methods import TITLES, common_partition
+from ricciscope.study import subtypes
+from ricciscope.study.running import from_cache
+
+GRAPH = nx.relabel_nodes(nx.barabasi_albert_graph(120, 2, seed=0), "G{}".format)
+TRUTH = np.repeat([0, 1, 2], [12, 10, 8])
+
+
+def cohort(signal=1.5):
+    rng = np.random.default_rng(0)
+    values = 12 + signal * rng.normal(size=(120, 3))[:, TRUTH] + rng.normal(0, 0.5, (120, 30))
+    return pd.DataFrame(values, list(GRAPH)).add_prefix("s")
+
+
+@pytest.mark.parametrize("method", TITLES)
+def test_each_method_finds_planted_groups(method):
+    found = cluster_samples(cohort(), GRAPH, k=3, method=method)
+    assert adjusted_rand_score(TRUTH, found.labels) == 1
+    assert found.firmness.min() > 0.9
+
+
+@pytest.mark.parametrize("method", TITLES)
+def test_tiny_cohorts_and_repeated_samples(method):
+    twins = cohort().iloc[:, [0, 0, 29, 29]].set_axis(list("abcd"), axis=1)
+    assert (
+        adjusted_rand_score([0, 0, 1, 1], cluster_samples(twins, GRAPH, method=method).labels) == 1
+    )
+    assert cluster_samples(twins[["a", "c"]], GRAPH, k=2, method=method).k == 2
+
+
+def test_k_is_suggested_and_noise_is_not_stable():
+    assert cluster_samples(cohort(), GRAPH, method="hierarchical").k == 3
+    assert not cluster_samples(cohort(0), GRAPH, method="hierarchical").evidence["stable"].any()
+
+
+def test_an_outlier_uses_up_no_cluster():
+    values = cohort().assign(odd=np.random.default_rng(1).uniform(0, 30, 120))
+    found = cluster_samples(values, GRAPH, k=3, method="consensus")
+    assert found.outliers == ["odd"]
+    assert adjusted_rand_score(TRUTH, found.labels.drop("odd")) == 1
+
+
+def test_workers_do_not_change_the_result():
+    find = partial(cluster_samples, cohort(0.1), GRAPH, k=3, method="consensus")
+    pd.testing.assert_frame_equal(find(workers=1).table(), find(workers=3).table())
+
+
+def test_the_consensus_outvotes_each_members_mistakes():
+    votes = np.tile(TRUTH, (6, 1))
+    for row in range(6):
+        votes[row, row::6] = (votes[row, row::6] + 1) % 3
+    assert adjusted_rand_score(TRUTH, common_partition(votes, 3)) == 1
+
+
+@pytest.mark.parametrize("bad", [{"k": 0}, {"k": 31}, {"k": 2.5}, {"method": "x"}, {"rng": -1}])
+def test_bad_settings_are_named(bad):
+    with pytest.raises(InputError, match=f"{next(iter(bad))} must be"):
+        cluster_samples(cohort(), GRAPH, **bad)
+
+
+def test_correlation_distance():
+    found = run(plan_expression_distances(cohort(), "correlation"))
+    np.testing.assert_allclose(found**2, 2 - 2 * cohort().corr(), atol=1e-12)
+
+
+def test_the_map_of_a_plane_is_exact_for_new_points_too():
+    points = np.random.default_rng(0).normal(size=(12, 2))
+    distances = pd.DataFrame(cdist(points, points))
+    found = run(plan_sample_map(distances.iloc[:9, :9]))
+    everyone = pd.concat([found.positions, found.locate(distances.iloc[9:, :9])])
+    np.testing.assert_allclose(cdist(everyone, everyone), distances, atol=1e-9)
+    assert found.shown == pytest.approx(1)
+
+
+def test_distances_alone_give_the_papers_cut_and_its_firmness(ewing):
+    found = subtypes.clusters(ewing, k=5)
+    match = agreement(found, ewing.labels)
+    assert (found.outliers, match.agreeing, match.compared) == (["ERMS0"], 68, 69)
+    assert subtypes.clusters(ewing, k=5, run=from_cache).firmness.equals(found.firmness)
+    assert subtypes.side_by_side(ewing)[1]["accuracy"].to_dict() == {"wasserstein": 68 / 70}
+
+
+def test_clusters_that_follow_a_batch_are_doubted(simulated):
+    assert not subtypes.cautions(simulated, subtypes.clusters(simulated, "hierarchical", 5))
+    effect = np.random.default_rng(0).normal(0, 3, len(simulated.expression))
+    values = simulated.expression + np.outer(effect, simulated.sheet["batch"] == "A")
+    study = replace(simulated, expression=values)
+    said = subtypes.cautions(study, subtypes.clusters(study, "hierarchical", 2))
+    assert "follow “batch” better than “subtype”" in said[0]
+
+
+def test_markers_have_a_q_only_between_labels(simulated):
+    found = subtypes.markers(simulated, "EWS", "OST").loc[simulated.expression.index]
+    sides = map(simulated.expression_of, ("EWS", "OST"))
+    np.testing.assert_allclose(
+        found["marker_p"], stats.ttest_ind(*sides, axis=1, equal_var=False)[1]
+    )
+    assert found["mass_shift"].sum() == pytest.approx(0, abs=1e-12)
+    among = subtypes.clusters(simulated, "hierarchical", 5)
+    assert list(subtypes.markers(simulated, 1, among=among)) == [
+        "log2_fold",
+        "marker_t",
+        "mass_shift",
+    ]

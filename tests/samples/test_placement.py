@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ricciscope.chunks import run
+from ricciscope.columns import COLUMNS
+from ricciscope.errors import InputError
+from ricciscope.samples.distances import sample_distances
+from ricciscope.samples.placement import place_samples, plan_reference
+from ricciscope.study import placement
+
+CENTRES = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4)), columns=list("ABCD"))
+
+
+def draw(sizes, seed, signal=1.0):
+    labels = pd.Series(np.repeat(list(sizes), list(sizes.values()))).add_prefix(f"s{seed}-")
+    noise = np.random.default_rng(seed).normal(size=(200, len(labels)))
+    return (8 + signal * CENTRES[labels] + noise).set_axis(labels.index, axis=1), labels
+
+
+COHORT = draw({"A": 30, "B": 30, "C": 8}, 1)
+
+
+def test_sets_cover_each_subtype_where_subtypes_overlap():
+    new, truth = draw(dict.fromkeys("ABC", 300), 2, 0.2)
+    found = place_samples(new, *draw(dict.fromkeys("ABC", 80), 1, 0.2))
+    held = pd.Series([a in b for a, b in zip(truth, found["candidates"], strict=True)], truth.index)
+    assert (found["subtype"] == truth).mean() < 0.9
+    assert held.groupby(truth).mean().min() > 0.85
+    assert found["candidates"].map(len).mean() < 2
+
+
+def test_a_new_subtype_is_flagged_and_known_ones_seldom_are():
+    new, truth = draw({"A": 100, "B": 100, "D": 50}, 2)
+    flagged = place_samples(new, *COHORT)["unfamiliar"].groupby(truth == "D").mean()
+    assert flagged[True] > 0.9
+    assert flagged[False] <= 0.1
+
+
+@pytest.mark.parametrize(("size", "candidates"), [(8, ["A", "C"]), (9, ["A"])])
+def test_ruling_out_takes_nine_samples(size, candidates):
+    cohort, labels = draw({"A": 20, "B": 20, "C": size}, 1)
+    assert place_samples(cohort.iloc[:, :1], cohort, labels)["candidates"].iloc[0] == candidates
+
+
+@pytest.mark.parametrize(
+    "change", [np.exp2, lambda x: x * np.log(2), lambda x: x + 3, lambda x: x * 0]
+)
+def test_another_scale_is_unfamiliar(change):
+    found = place_samples(change(draw({"A": 3}, 2)[0]), *COHORT)
+    assert found["why_unfamiliar"].str.contains("another scale").all()
+    assert (found["candidates"].map(len) == 3).all()
+
+
+def test_missing_genes():
+    new, truth = draw({"A": 3, "B": 3}, 2)
+    assert list(place_samples(new.iloc[:19:-1], *COHORT)["subtype"]) == list(truth)
+    with pytest.raises(InputError, match="lack 100 of the cohort's 200 genes"):
+        place_samples(new.iloc[:100], *COHORT)
+    new.iloc[:100, 0] = np.nan
+    assert "no value" in place_samples(new, *COHORT)["why_unfamiliar"].iloc[0]
+
+
+def test_one_subtype_is_refused():
+    with pytest.raises(InputError, match="two subtypes or more"):
+        place_samples(COHORT[0], *draw({"A": 9}, 1))
+
+
+def test_a_patients_second_sample_does_not_leak_into_the_confusion_matrix():
+    values, labels = draw({"A": 30, "B": 30}, 1, 0.0)
+    values = pd.concat([values, values.add_suffix("b")], axis=1)
+    labels = pd.concat([labels, labels.add_suffix("b")])
+    patients = labels.index.to_series().str.rstrip("b")
+    found = run(plan_reference(values, labels, patients, 0))
+    assert found.accuracy < 0.7
+    assert found.confusion.sum(axis=1).to_dict() == {"A": 60, "B": 60}
+
+
+@pytest.fixture(scope="module")
+def smaller(simulated):
+    held = ["SIM-DSRCT01", "SIM-Normal01"]
+    values = simulated.expression.drop(columns=held)
+    return replace(simulated, expression=values, sheet=simulated.sheet.drop(held))
+
+
+def test_tumour_normal_mixtures(simulated, smaller):
+    tumour, normal = (2 ** simulated.expression[name] for name in ("SIM-DSRCT01", "SIM-Normal01"))
+    shares = {"pure": 0.95, "half": 0.5, "faint": 0.1}
+    new = np.log2(pd.DataFrame({name: p * tumour + (1 - p) * normal for name, p in shares.items()}))
+    sheet = pd.DataFrame({"Tumour content": ["95%", "50", "0.1"]}, list(shares))
+    found = placement.place(smaller, new, sheet=sheet)
+    assert found.words("pure")[0] == "pure looks most like DSRCT."
+    assert set(found.nearest("pure")["label"]) == {"DSRCT"}
+    assert set(found.nearest("faint")["label"]) == {"Normal"}
+    assert set(found.samples["subtype"].dropna()) <= {"DSRCT", "Normal"}
+    table = found.table()
+    assert list(table["result"].str.contains("purity is low")) == [False, True, True]
+    assert table["result"].str.endswith("not a diagnosis.").all()
+    assert set(table) <= set(COLUMNS)
+
+
+def test_enlarging_computes_only_the_new_distances(simulated, smaller):
+    new = simulated.expression.drop(columns=smaller.expression.columns)
+    computed = []
+
+    def counting(job):
+        result = run(job)
+        computed.append(result.shape)
+        return result
+
+    found = placement.enlarged_distances(smaller, new, run=counting)
+    assert computed[1:] == [(2, 84), (2, 2)]
+    whole = sample_distances(simulated.expression, simulated.clustering_graph)
+    np.testing.assert_allclose(found, whole.loc[found.index, found.columns], atol=1e-12)
