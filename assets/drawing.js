@@ -30,7 +30,7 @@ const drawings = (() => {
       "node[?focus]": { "background-color": accent },
       "node[?colour]": { "background-color": "data(colour)" },
       "edge[?colour]": { "line-color": "data(colour)" },
-      "edge[width]": { width: "data(width)" },
+      "edge[?width]": { width: "data(width)" },
       "node.faded": { "background-color": faded, "text-opacity": 0.6 },
       "edge.faded": { opacity: 0.4, width: 1.3 },
       "node.out": { "background-color": paper, "border-color": ink, "border-style": "dashed" },
@@ -100,12 +100,14 @@ const drawings = (() => {
     for (const { classes } of paints) {
       for (const [name, ids] of Object.entries(classes)) wanted[name].push(...ids);
     }
-    const colours = new Map(paints.flatMap((one) => Object.entries(one.colours ?? {})));
-    cy.elements().forEach((element) => {
-      if (!element.scratch("own")) element.scratch("own", { colour: element.data("colour") });
-      const colour = colours.get(element.id()) ?? element.scratch("own").colour;
-      if (element.data("colour") !== colour) element.data("colour", colour ?? null);
-    });
+    for (const name of ["colour", "width", "level"]) {
+      const values = new Map(paints.flatMap((one) => Object.entries(one[name] ?? {})));
+      cy.elements().forEach((element) => {
+        if (!element.scratch("own")) element.scratch("own", { ...element.data() });
+        const value = values.get(element.id()) ?? element.scratch("own")[name] ?? null;
+        if ((element.data(name) ?? null) !== value) element.data(name, value);
+      });
+    }
     for (const [name, ids] of Object.entries(wanted)) {
       cy.elements(`.${name}`).removeClass(name);
       for (const id of ids) cy.getElementById(id).addClass(name);
@@ -123,19 +125,22 @@ const drawings = (() => {
     if (!before) adopt(box, cy);
     if (now.theme !== before?.theme) cy.style(styles(THEMES[theme], cy.nodes().length > 300));
     cy.batch(() => {
-      if (now.level !== before?.level) filter(cy, box.dataset.mode);
-      if (now.paints !== before?.paints) paint(cy, JSON.parse(`[${now.paints}]`));
+      const repainted = now.paints !== before?.paints;
+      if (repainted) paint(cy, JSON.parse(`[${now.paints}]`));
+      if (repainted || now.level !== before.level) filter(cy, box.dataset.mode);
     });
   }
 
   // The counts come from the engine, one for each curvature at which they change.
   function updateReadout(box) {
-    const { low, high, all, threshold: steps, edges, components } = JSON.parse(box.dataset.filter);
+    const second = document.querySelector("[data-recount]")?.dataset.recount;
+    const counts = { ...JSON.parse(box.dataset.filter), ...JSON.parse(second ?? "{}") };
+    const { low, high, all, threshold: steps, edges, components } = counts;
     const level = threshold();
     const last = steps.findLastIndex((step) => step >= level);
     const [left, pieces] = last < 0 ? [0, 0] : [edges[last], components[last]];
     const written = (number) => number.toLocaleString("en");
-    box.querySelector(".cut").textContent = `Keep κ ≥ ${level.toFixed(2).replace("-", "−")}`;
+    box.querySelector(".cut").textContent = `Keep κ ≥ ${level.toFixed(2).replace("-", "−")}${second ? ", if supported" : ""}`;
     box.querySelector(".left").textContent =
       `${written(left)} of ${written(all)} edges left, in ${written(pieces)} component${pieces === 1 ? "" : "s"}`;
     const share = Math.min(Math.max((level - low) / (high - low), 0), 1);

@@ -49,7 +49,6 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
         thumbSize=18,
         marks=[{"value": tick, "label": f"{tick:g}".replace("-", "−")} for tick in ticks],
     )
-    profile = filter_profile(result).reset_index().to_dict("list")
     histogram = html.Img(src=f"data:image/svg+xml,{quote(picture)}", alt="Edges by curvature")
     bars = html.Div([histogram, html.Div(className="veil")], className="histogram")
     button = play(
@@ -63,5 +62,15 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
             html.Div([button, html.Div([bars, slider])], className="player"),
         ],
         className="filter",
-        **data(filter={"low": low, "high": high, "all": len(critical), **profile}),
+        **data(filter={"low": low, "high": high, "all": len(critical), **_counts(result)}),
     )
+
+
+def recount(narrowed: DynamicCurvature) -> Node:
+    """From another fragment, make the slider count what a second filter leaves too."""
+    return html.Span(hidden=True, **data(recount=_counts(narrowed)))
+
+
+def _counts(result: DynamicCurvature) -> dict[str, list[float]]:
+    profile = filter_profile(result)
+    return dict(profile[np.isfinite(profile.index)].reset_index().to_dict("list"))

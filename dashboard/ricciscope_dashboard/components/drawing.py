@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from ricciscope.chunks import Array, content_key
+from ricciscope.chunks import content_key
 from ricciscope.network.arrays import NetworkArrays, Pair
 from ricciscope.network.layout import plan_layout
 from ricciscope.study.model import SIMULATED
@@ -19,6 +19,9 @@ from ricciscope_dashboard.view import Changes, View, pair_token
 
 MOST_EDGES = 10_000
 """Past this, the browser cannot repaint as a slider moves."""
+
+NEVER = 1e6
+"""A level that no threshold reaches; JSON has no infinity."""
 
 _ROOM = 62  # pixels for a gene and its label
 
@@ -49,7 +52,8 @@ def drawing(
     """
     symbols = network.genes.to_numpy()
     pairs = symbols[network.edges]
-    sizes = (12 + 3 * np.sqrt(view.network.degrees[view.network.numbers(symbols)])).round()
+    degrees = pd.Series(view.network.degrees, view.network.genes).reindex(symbols, fill_value=0)
+    sizes = (12 + 3 * np.sqrt(degrees.to_numpy())).round()
     nodes = pd.DataFrame({"id": symbols, "size": sizes, **(genes or {})})
     links = pd.DataFrame({"source": pairs[:, 0], "target": pairs[:, 1], **(edges or {})})
     points = (places.loc[symbols].to_numpy() * (_ROOM * 1.15, _ROOM * 0.85)).round().tolist()
@@ -85,14 +89,18 @@ def paint(
     name: str,
     *,
     colours: Mapping[str, str] | None = None,
+    widths: Mapping[str, float] | None = None,
+    levels: Mapping[str, float] | None = None,
     **classes: Iterable[str],
 ) -> Node:
     """Restyle a drawing from another fragment, without moving it.
 
-    Genes go by symbol and edges by `edge_id`. The classes are `chosen`, `path`, `out` and `dampened`.
+    Genes go by symbol and edges by `edge_id`. The classes are `chosen`, `path`, `out` and
+    `dampened`.
     """
     marks = {kind: list(members) for kind, members in classes.items()}
-    return html.Span(hidden=True, **data(paints=name, paint={"colours": colours, "classes": marks}))
+    looks = {"colour": colours, "width": widths, "level": levels, "classes": marks}
+    return html.Span(hidden=True, **data(paints=name, paint=looks))
 
 
 def edge_id(network: NetworkArrays, pair: Pair) -> str:
@@ -101,9 +109,13 @@ def edge_id(network: NetworkArrays, pair: Pair) -> str:
     return pair_token((first, second))
 
 
+def by_edge(values: pd.Series) -> dict[str, Any]:
+    """Values indexed by the network's edges, as `paint` takes them."""
+    return dict(zip(map(pair_token, values.index), values.tolist(), strict=True))
+
+
 def colours_by_edge(values: pd.Series, limit: float) -> dict[str, str]:
-    colours: Array = diverging_colours(values.to_numpy(), limit)
-    return dict(zip(map(pair_token, values.index), colours.tolist(), strict=True))
+    return by_edge(pd.Series(diverging_colours(values.to_numpy(), limit), values.index))
 
 
 def legend(title: str, limit: float, low: str, high: str) -> Node:

@@ -79,6 +79,12 @@ def evolution(
     )
 
 
+def with_band(drawn: Figure, interval: pd.DataFrame) -> Figure:
+    """An edge's evolution over the band of its resamples."""
+    area = band(interval["low"], interval["high"], "Middle 95%", "rgba(12,143,107,0.18)")
+    return drawn | {"data": [area | {"showlegend": False}, *drawn["data"]]}
+
+
 def strength_response(response: pd.Series, observed: float) -> Figure:
     """One edge's critical curvature against its |r|, with the observed value marked."""
     hover = "κ %{y:+.3f} at |r| %{x:.3f}<extra></extra>"

@@ -69,6 +69,7 @@ COLUMNS = {
     "coexpression": Column(
         "Differential co-expression", "The change in correlation, in standard errors.", "+.2f"
     ),
+    "measure": Column("Measure", "What is measured for the gene."),
     "adjacent": Column("Adjacent", "Whether an edge joins the two genes."),
     "difference_rank": Column("Rank by Δκ", "1 is the largest rise in curvature.", ",.0f"),
     "coexpression_rank": Column(

@@ -69,7 +69,9 @@ class Comparison:
         """Each gene's Δ in every measure. Its p and q are those of scalar curvature."""
         deltas = {measure: self.gene_table(measure)["difference"] for measure in GENE_MEASURES}
         tests = self.gene_table().filter(["p_value", "q_value"])
-        return pd.DataFrame({"degree": self.groups.topology.degrees, **deltas, **tests})
+        table = pd.DataFrame({"degree": self.groups.topology.degrees, **deltas, **tests})
+        table.attrs = self.settings
+        return table
 
     def gene_table(self, measure: str = "scalar") -> pd.DataFrame:
         """One per-gene measure in both groups, with its own p and q."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ class ScreenStability:
     screen: Screen
     deltas: Array
     ranks: Array
-    settings: dict[str, object]
+    settings: dict[str, Any]
 
     def table(self, pair: Pair) -> pd.DataFrame:
         """The candidates with an effect on `pair`, from the largest.

@@ -1,6 +1,6 @@
 """How far an edge's critical curvature moves when the strengths are redrawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,14 @@ import pandas as pd
 from ricciscope import chunks
 from ricciscope.chunks import Array, Job, Progress, Runner, content_key, slices
 from ricciscope.errors import InputError, name_some
-from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.network.dynamic import MAX_SCALE, SCALES, plan_dynamic_curvature, sweep_function
+from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
+from ricciscope.network.dynamic import (
+    MAX_SCALE,
+    SCALES,
+    DynamicCurvature,
+    plan_dynamic_curvature,
+    sweep_function,
+)
 from ricciscope.stats.draws import Rng, plan_draws
 from ricciscope.stats.resampling import Resampling, topology_alone
 
@@ -25,7 +31,7 @@ class Support:
     """Edges' curvature at one scale, as edges by draws."""
 
     curvature: pd.DataFrame
-    settings: dict[str, object]
+    settings: dict[str, Any]
 
     def table(self, threshold: float = 0.0) -> pd.DataFrame:
         """Each edge's 95% percentile interval, and how often it passes the filter."""
@@ -35,6 +41,25 @@ class Support:
         table = table.assign(times_passed=passes, support=passes / values.shape[1])
         table.attrs = {**self.settings, "threshold": threshold}
         return table
+
+    def beside(self, result: DynamicCurvature, threshold: float = 0.0) -> pd.DataFrame:
+        """`table`, after each edge's observed curvature and strength."""
+        table = self.table(threshold)
+        numbers = _edge_numbers(result.network, list(table.index))
+        observed = result.edge_table()[["critical", "strength"]].iloc[numbers]
+        both = pd.concat([observed.set_axis(table.index), table], axis=1)
+        both.attrs = table.attrs
+        return both
+
+    def narrow(
+        self, result: DynamicCurvature, least: float, threshold: float = 0.0
+    ) -> DynamicCurvature:
+        """The second filter: `result`, with -∞ for the edges whose support is under `least`."""
+        support = self.table(threshold)["support"]
+        curvature = result.curvature.copy()
+        weak = _edge_numbers(result.network, list(support.index[support < least]))
+        curvature.iloc[weak, result.critical_index] = -np.inf
+        return replace(result, curvature=curvature)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +75,7 @@ class EdgeUncertainty:
     resampled: Array
     shuffled: Array
     band: pd.DataFrame
-    settings: dict[str, object]
+    settings: dict[str, Any]
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -133,12 +158,7 @@ def plan_edge_support(
 ) -> Job[Support]:
     """The job behind `edge_support`."""
     network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
-    ends = network.pair_numbers(pairs)
-    known, wanted = (np.sort(each) @ [len(network.genes), 1] for each in (network.edges, ends))
-    numbers = pd.Index(known).get_indexer(wanted).astype(np.int64)
-    if (numbers < 0).any():
-        absent = name_some(map(pair_name, network.label(ends[numbers < 0])))
-        raise InputError(f"This network has no edge {absent}.")
+    ends, numbers = network.pair_numbers(pairs), _edge_numbers(network, pairs)
     job = _plan_curves(resampling, numbers, np.array([scale], float), resamples, settings["seed"])
 
     def assemble(parts: list[Array]) -> Support:
@@ -151,6 +171,16 @@ def percentiles(draws: Array, index: pd.Index) -> pd.DataFrame:
     """The 95% interval and median of each column of `draws`."""
     values = np.percentile(draws, list(_PERCENTILES.values()), axis=0)
     return pd.DataFrame(values.T, index, list(_PERCENTILES))
+
+
+def _edge_numbers(network: NetworkArrays, pairs: list[Pair] | None) -> Array:
+    ends = network.pair_numbers(pairs)
+    known, wanted = (np.sort(each) @ [len(network.genes), 1] for each in (network.edges, ends))
+    numbers: Array = pd.Index(known).get_indexer(wanted).astype(np.int64)
+    if (numbers < 0).any():
+        absent = name_some(map(pair_name, network.label(ends[numbers < 0])))
+        raise InputError(f"This network has no edge {absent}.")
+    return numbers
 
 
 def _settings(resampling: Resampling, scale: float, resamples: int, rng: Rng) -> dict[str, Any]:

@@ -67,23 +67,8 @@ class SideBySide:
     union: nx.Graph
 
 
-@lru_cache(maxsize=8)
-def contrast(
-    study: Study,
-    case: str | None = None,
-    control: str | None = None,
-    *,
-    paired: bool | None = None,
-    recipe: Recipe = SANDHU,
-    graph: nx.Graph | None = None,
-) -> Contrast:
-    """Choose two groups; by default, the first against normal tissue, or else the second.
-
-    Samples of one patient in one group are averaged. Unless `paired` says, the comparison is
-    paired when at least 4 patients, and half of the smaller group, are in both groups.
-    `graph`, such as a metabolic network, takes the place of the study's topology.
-    """
-    topology = _topology(study, graph)
+def choose_groups(study: Study, case: str | None, control: str | None) -> tuple[str, str]:
+    """By default, the first group against normal tissue, or else against the second."""
     if len(study.groups) < 2:
         raise MissingInputError(
             f"A comparison needs two groups of {MIN_GROUP} patients or more, and {study.title} "
@@ -97,6 +82,27 @@ def contrast(
         case = next(group for group in study.groups if group != control)
     if case == control:
         raise InputError(f"Choose two different groups; both are {case}.")
+    return study.choose_group(case), study.choose_group(control)
+
+
+@lru_cache(maxsize=32)
+def contrast(
+    study: Study,
+    case: str | None = None,
+    control: str | None = None,
+    *,
+    paired: bool | None = None,
+    recipe: Recipe = SANDHU,
+    graph: nx.Graph | None = None,
+) -> Contrast:
+    """Two groups, as `choose_groups` picks them, on one topology.
+
+    Samples of one patient in one group are averaged. Unless `paired` says, the comparison is
+    paired when at least 4 patients, and half of the smaller group, are in both groups.
+    `graph`, such as a metabolic network, takes the place of the study's topology.
+    """
+    topology = _topology(study, graph)
+    case, control = choose_groups(study, case, control)
     if paired and study.patient_column is None:
         raise MissingInputError("A paired comparison needs a patient column in the sample sheet.")
     first, second = (_by_patient(study, group, topology) for group in (case, control))
@@ -214,7 +220,7 @@ def _topology(study: Study, graph: nx.Graph | None) -> nx.Graph:
 
 
 def _by_patient(study: Study, group: str, graph: nx.Graph) -> pd.DataFrame:
-    rows = expression_on(study.expression_of(study.choose_group(group)), graph)
+    rows = expression_on(study.expression_of(group), graph)
     return rows.T.groupby(patient_names(rows, patients_of(study)), sort=False).mean().T
 
 

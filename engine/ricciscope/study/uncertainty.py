@@ -92,14 +92,15 @@ def scatter(study: Study, group: str | None, pair: Pair) -> pd.DataFrame:
 def support(
     study: Study,
     group: str | None = None,
+    pairs: list[Pair] | None = None,
     *,
     resamples: int = RESAMPLES,
     seed: int = 0,
     run: Runner = cached,
 ) -> Support:
-    """Every edge's critical curvature in each resample. `.table()["support"]` can filter."""
+    """The critical curvature of some edges, by default all, in each resample."""
     draws, scale = resampling(study, group), critical(study, group, run=run).critical_scale
-    return run(plan_edge_support(draws, None, scale=scale, resamples=resamples, rng=seed))
+    return run(plan_edge_support(draws, pairs, scale=scale, resamples=resamples, rng=seed))
 
 
 def screen(

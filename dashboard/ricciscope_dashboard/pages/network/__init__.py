@@ -4,7 +4,7 @@ from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.components.curvature_filter import curvature_filter
 from ricciscope_dashboard.components.panel import columns, heading, panel
 from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.pages.network import details, overview, scales
+from ricciscope_dashboard.pages.network import details, overview, scales, support
 from ricciscope_dashboard.pages.network.scope import critical
 from ricciscope_dashboard.view import View
 
@@ -25,7 +25,7 @@ def page(view: View) -> Node:
     side = [details.selection(view), details.path(view), scales.across_scales(view)]
     return [
         heading("Network", overview.answer(view)),
-        columns([stage, overview.edge_list(view)], side),
+        columns([stage, support.second_filter(view), overview.edge_list(view)], side),
     ]
 
 

@@ -8,7 +8,7 @@ from dash import html
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.network.summaries import edges_of
 from ricciscope.study import analyses
-from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components import controls, edge_certainty
 from ricciscope_dashboard.components.base import Node, action, count, link_button, note, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.curvature_filter import threshold
@@ -62,11 +62,6 @@ def _gene(view: View, gene: str) -> Node:
 
 
 @exported
-def edge_evolution(view: View) -> pd.DataFrame:
-    return analyses.evolution(critical(view), view.pairs("edge"), run=view.run)
-
-
-@exported
 def strength_response(view: View) -> pd.DataFrame:
     edge = view.pair("edge") or ("", "")
     return analyses.strength_response(critical(view), edge, run=view.run).to_frame()
@@ -77,7 +72,6 @@ def _edge(view: View, edge: Pair) -> list[Node]:
     values = result.edge_table().iloc[result.network.edge_number(edge)]
     genes = [action(gene, {"gene": gene, "edge": None}) for gene in edge]
     dampen = link_button("Dampen", view.link("knockout", dampen=pair_token(edge)))
-    evolution = curves.evolution(edge_evolution(view), result.critical_scale)
     response = curves.strength_response(strength_response(view)["critical"], values["strength"])
     rank = f"{values['rank']:,.0f} of {len(result.critical):,}"
     return [
@@ -86,11 +80,13 @@ def _edge(view: View, edge: Pair) -> list[Node]:
             pair_name(edge),
             facts(critical=values["critical"], strength=values["strength"], rank=rank),
             fusion_caveat([edge]),
-            graph(view, "edge-evolution", evolution, height="11.5rem"),
+            edge_certainty.evolution(view),
             row(*genes, dampen),
-            table=edge_evolution,
+            table=edge_certainty.edge_evolution,
             figure=True,
         ),
+        edge_certainty.how_sure(view),
+        edge_certainty.patients(view),
         panel(
             view,
             "If its |r| were different",

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import name_some
-from ricciscope.network.filtering import attachment
 from ricciscope.network.summaries import edges_of
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, action, note, row
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, positions
+from ricciscope_dashboard.components.edge_support import every_edge
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.tables import grid
 from ricciscope_dashboard.exports import exported_network
@@ -20,25 +20,25 @@ from ricciscope_dashboard.pages.network.scope import (
     SCOPES,
     critical,
     edges_in_view,
+    filtered,
+    gene_levels,
     genes_in_view,
     hops,
+    least_support,
 )
 from ricciscope_dashboard.view import VALUE, View, pair_token
-
-_NEVER = 1e6  # a level that no threshold reaches; JSON has no infinity
 
 
 @fragment
 def answer(view: View) -> Node:
-    result, gene = critical(view), view.focus[0]
+    result, gene = filtered(view), view.focus[0]
     own = edges_of(result, gene)
     kept = list(own.index[own["critical"] >= threshold(view)])
     partners = f": those to {name_some(kept, most=6)}" if kept else ""
     without = view.genes("without")
     setting = f"In {view.group}" + (f" without {name_some(without, most=3)}" if without else "")
-    return (
-        f"{setting}, {len(kept)} of {gene}'s {len(own)} interactions survive the filter{partners}."
-    )
+    test = "both filters" if least_support(view) else "the filter"
+    return f"{setting}, {len(kept)} of {gene}'s {len(own)} interactions survive {test}{partners}."
 
 
 @fragment
@@ -70,7 +70,6 @@ def canvas(view: View) -> Node:
     # The whole network is a hairball, so it is laid out as the usual filter leaves it.
     places = positions(view, network if reach else network.keeping(curvature >= 0))
     whole = view.text("scope") == "whole"
-    levels = attachment(result, view.focus, hops=reach).reindex(network.genes, fill_value=-_NEVER)
     picture = drawing(
         view,
         "network",
@@ -78,9 +77,7 @@ def canvas(view: View) -> Node:
         places,
         genes={
             "focus": network.genes.isin(view.focus),
-            "level": np.full(len(levels), _NEVER)
-            if whole
-            else levels.clip(upper=_NEVER).to_numpy(),
+            "level": gene_levels(view, result)[network.genes].to_numpy(),
         },
         edges={"level": curvature, "colour": diverging_colours(curvature, CURVATURE_LIMIT)},
         on_gene={"gene": VALUE, "edge": None},
@@ -96,8 +93,11 @@ def canvas(view: View) -> Node:
 def edges(view: View) -> pd.DataFrame:
     """Every edge among the genes in view, and whether it passes the filter."""
     result = critical(view)
-    table = result.edge_table()[edges_in_view(view)]
-    table = table.assign(passes=np.where(table["critical"] >= threshold(view), "yes", "no"))
+    passes = np.where(filtered(view).critical >= threshold(view), "yes", "no")
+    table = result.edge_table().assign(passes=passes)
+    if least_support(view):
+        table["support"] = every_edge(view).table(threshold(view))["support"]
+    table = table[edges_in_view(view)]
     table.attrs = {"critical scale": result.critical_scale}
     return table.sort_values("critical", ascending=False)
 

@@ -1,0 +1,122 @@
+"""Intervals, resamples, and the samples behind an edge."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.columns import describe
+from ricciscope.network.arrays import pair_name
+from ricciscope.stats.support import EdgeUncertainty
+from ricciscope_dashboard.figures.marks import named_rows, points, remarks_at_right
+from ricciscope_dashboard.figures.style import (
+    ACCENT,
+    CATEGORIES,
+    CURVATURE_LIMIT,
+    Figure,
+    axis,
+    diverging_colours,
+    figure,
+    plain,
+    vertical_line,
+)
+from ricciscope_dashboard.view import Changes
+
+
+def intervals(
+    table: pd.DataFrame,
+    observed: str,
+    clicks: Sequence[Changes],
+    *,
+    title: str,
+    limit: float,
+    remarks: Sequence[str],
+    line: float = 0.0,
+) -> Figure:
+    """Each row's `observed` value on its interval from `low` to `high`, with a remark beside it."""
+    rows, colours = np.arange(len(table)), diverging_colours(table[observed].to_numpy(), limit)
+    spans = {
+        "type": "bar",
+        "orientation": "h",
+        "y": rows,
+        "base": table["low"].to_numpy(),
+        "x": (table["high"] - table["low"]).to_numpy(),
+        "customdata": table["high"].to_numpy(),
+        "width": 0.34,
+        "marker": {"color": "rgba(128,136,148,0.4)"},
+        "name": "Middle 95% of resamples",
+        "meta": clicks,
+        "hovertemplate": "%{base:+.3f} to %{customdata:+.3f}<extra></extra>",
+    }
+    dots = points(
+        table[observed], rows, table.index, clicks, hover="%{x:+.3f}", color=colours, size=11
+    )
+    return figure(
+        [spans, dots | {"name": "Observed"}],
+        xaxis=axis(title, zeroline=False),
+        yaxis=named_rows(list(table.index)),
+        shapes=[vertical_line(line, "")],
+        barcornerradius=4,
+        **remarks_at_right(remarks),
+    )
+
+
+def draws(found: EdgeUncertainty, threshold: float) -> Figure:
+    """One edge's curvature in each resample, over what topology alone gives."""
+    kinds = {"Resamples": found.resampled, "Topology<br>alone": found.shuffled}
+    jitter, traces = np.random.default_rng(0), []
+    for row, values in enumerate(kinds.values()):
+        colours = diverging_colours(values, CURVATURE_LIMIT)
+        rows = row + jitter.uniform(-0.3, 0.3, len(values))
+        cloud = points(values, rows, [], color=colours, size=4, opacity=0.8)
+        traces.append(cloud | {"hovertemplate": "%{x:+.3f}<extra></extra>", "showlegend": False})
+    seen = points(
+        [found.observed],
+        [0],
+        ["Observed"],
+        hover="%{x:+.3f}",
+        color=ACCENT,
+        size=12,
+        symbol="diamond",
+    )
+    return figure(
+        [*traces, seen | {"name": "Observed", "showlegend": True}],
+        xaxis=axis(describe("critical").label, zeroline=False),
+        yaxis=named_rows(list(kinds)) | {"ticktext": list(kinds)},
+        shapes=[vertical_line(threshold, "")],
+        legend={"xref": "container", "x": 0, "y": 1, "yanchor": "bottom", "orientation": "h"},
+    )
+
+
+def two_genes(samples: pd.DataFrame) -> Figure:
+    """One gene's expression against the other's, with the samples that r leaves out crossed."""
+    looks = {False: ("Counted", ACCENT, "circle"), True: ("Dropped", CATEGORIES[4], "x")}
+    traces = []
+    for dropped, part in samples.groupby("dropped"):
+        name, colour, symbol = looks[dropped]
+        x, y = part.iloc[:, 0], part.iloc[:, 1]
+        traces.append(
+            points(x, y, part.index, color=colour, symbol=symbol, size=8) | {"name": name}
+        )
+    across, up = (axis(f"{plain(gene)}, log2", zeroline=False) for gene in samples.columns[:2])
+    return figure(traces, xaxis=across, yaxis=up)
+
+
+def support(table: pd.DataFrame, clicks: Sequence[Changes], threshold: float) -> Figure:
+    """Edges' support against their observed curvature."""
+    cloud = points(
+        table["critical"],
+        table["support"],
+        map(pair_name, table.index),
+        clicks,
+        hover="κ %{x:+.3f}, passes in %{y:.0%}",
+        color=diverging_colours(table["critical"].to_numpy(), CURVATURE_LIMIT),
+        size=5,
+        opacity=0.75,
+    )
+    return figure(
+        [cloud],
+        xaxis=axis(f"{describe('critical').label}, as observed", zeroline=False),
+        yaxis=axis(describe("support").label, tickformat=".0%", zeroline=False),
+        shapes=[vertical_line(threshold, "filter")],
+    )

@@ -1,0 +1,66 @@
+"""Points, bars and rows of intervals, which several figures are made of."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ricciscope_dashboard.figures.style import Trace, axis, plain
+from ricciscope_dashboard.view import Changes
+
+
+def points(
+    x: Iterable[Any],
+    y: Iterable[Any],
+    names: Iterable[object],
+    clicks: Sequence[Changes] | None = None,
+    *,
+    hover: str = "%{x:.3g}, %{y:.3g}",
+    **marker: Any,
+) -> Trace:
+    """Named points. `marker` is Plotly's own."""
+    return {
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "text": [plain(name) for name in names],
+        "meta": clicks,
+        "mode": "markers",
+        "marker": marker,
+        "cliponaxis": False,
+        "hovertemplate": f"%{{text}}<br>{hover}<extra></extra>",
+    }
+
+
+def bars(values: pd.Series, colours: Iterable[str], clicks: Sequence[Changes] | None) -> Trace:
+    """One bar for each of `named_rows`."""
+    rows = np.arange(len(values))
+    trace = points(values, rows, values.index, clicks, hover="%{x:+.4f}", color=list(colours))
+    del trace["mode"]
+    return trace | {"type": "bar", "orientation": "h", "textposition": "none", "showlegend": False}
+
+
+def named_rows(names: Sequence[object]) -> dict[str, Any]:
+    """A y axis with a name for each of 0, 1, 2..., from the top."""
+    return axis(
+        tickvals=np.arange(len(names)),
+        ticktext=[plain(name) for name in names],
+        ticklabelstandoff=6,
+        range=[len(names) - 0.4, -0.6],
+        showgrid=False,
+        zeroline=False,
+    )
+
+
+def remarks_at_right(remarks: Sequence[str]) -> dict[str, Any]:
+    """The layout that writes a few words beside each of `named_rows`."""
+    place = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 8, "showarrow": False}
+    return {
+        "annotations": [place | {"y": row, "text": text} for row, text in enumerate(remarks)],
+        "margin": {"l": 8, "r": 16 + 7 * max(map(len, remarks), default=0), "t": 16, "b": 8},
+    }
+
+
+def rows_height(rows: int) -> str:
+    """The height of a figure on `named_rows`."""
+    return f"{5.5 + 1.45 * rows:g}rem"

@@ -1,0 +1,74 @@
+"""Comparisons and their uncertainty in plain words, for pages and commands alike."""
+
+import pandas as pd
+
+from ricciscope.columns import written
+from ricciscope.errors import name_some
+from ricciscope.stats.comparison import Comparison
+from ricciscope.stats.groups import TwoGroups
+
+LEVEL = 0.05
+"""A p-value or a false discovery rate counts as a finding up to here."""
+FIRM = 0.95
+"""A result counts as firm when it holds in this share of resamples."""
+
+# From benchmarks/calibration.py: how often a "95%" interval holds the truth, by group size.
+_COVERAGE = {6: 79, 12: 85, 25: 91, 50: 92, 100: 93}
+
+
+def shift(result: Comparison, case: str, control: str) -> str:
+    """The change in mean curvature and, once there are permutations, whether it is chance."""
+    delta, p = result.mean_delta, result.p_value
+    if round(delta, 12) == 0:
+        return f"Mean curvature is the same in {case} as in {control}."
+    way = "higher" if delta > 0 else "lower"
+    found = f"Mean curvature is {abs(delta):.2g} {way} in {case} than in {control}"
+    if p is None:
+        return f"{found}."
+    if result.smallest_p > LEVEL:
+        verdict = "but there are too few patients or permutations to tell that from chance"
+    else:
+        verdict = "more than chance explains" if p <= LEVEL else "which chance could explain"
+    return f"{found}, {verdict} (p = {written('p_value', p)})."
+
+
+def discoveries(table: pd.DataFrame, noun: str) -> str:
+    """How many rows of a table with a `q_value` are findings.
+
+    >>> discoveries(pd.DataFrame({"q_value": [0.01, 0.2]}), "genes")
+    '1 of 2 genes differs at a false discovery rate of 5%.'
+    """
+    found = int((table["q_value"] <= LEVEL).sum())
+    number, verb = f"{found:,}" if found else "None", "differ" if found > 1 else "differs"
+    return f"{number} of {len(table):,} {noun} {verb} at a false discovery rate of {LEVEL:.0%}."
+
+
+def design(groups: TwoGroups, case: str, control: str) -> str:
+    """Who was compared, on what, and what was left out."""
+    (first, second), topology = groups.sizes, groups.topology
+    who = (
+        f"{first} patients, each with {case} and {control}"
+        if groups.paired
+        else f"{first} {case} and {second} {control} patients, unpaired"
+    )
+    left_out = {"for want of a partner": groups.unpaired, "as constant": groups.dropped["constant"]}
+    return " ".join(
+        [
+            f"{who}; {len(topology.genes):,} genes and {len(topology.edges):,} edges.",
+            *(f"Left out {why}: {name_some(names)}." for why, names in left_out.items() if names),
+        ]
+    )
+
+
+def caveat(method: object, patients: int) -> str:
+    """What must stand beside an interval: what it is, and how far it can be trusted."""
+    if method == "sensitivity check":
+        return (
+            f"A sensitivity check, not a confidence interval: without expression values, each "
+            f"correlation is given the noise of {patients} patients, edge by edge."
+        )
+    nearest = max(size for size in _COVERAGE if size <= patients)
+    return (
+        f"A bootstrap of {patients} patients. Such intervals are too narrow: in simulated groups "
+        f"of {nearest}, a 95% interval held the true value {_COVERAGE[nearest]}% of the time."
+    )
