@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from urllib.parse import parse_qs, urlsplit
 
 import psutil
@@ -31,6 +32,14 @@ class Server:
             assert line, f"The server did not start:\n{self.said}"
             self.said += line
         self.url = found[1]
+        self._listener = threading.Thread(target=self._listen)  # or a full pipe would block it
+        self._listener.start()
+
+    def _listen(self):
+        with self.process.stderr as lines:
+            for line in lines:
+                self.said += line
+                print(line, end="", file=sys.stderr)
 
     def jobs(self):
         children = psutil.Process(self.process.pid).children()
@@ -41,7 +50,8 @@ class Server:
         if self.process.poll() is None:
             for process in [*psutil.Process(self.process.pid).children(), self.process]:
                 process.kill()
-            self.said += self.process.communicate()[1]
+        self.process.wait()
+        self._listener.join()
 
     def __enter__(self):
         return self

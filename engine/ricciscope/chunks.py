@@ -52,7 +52,7 @@ class Job(Generic[Result]):
         """Each chunk's array, or None where it is still to be computed."""
         return [store.get(self.chunk_key(index)) for index in range(len(self.chunks))]
 
-    def chunk_key(self, index: int) -> str:
+    def chunk_key(self, index: int | str) -> str:
         return f"{self.key}/{index}/{len(self.chunks)}"
 
 

@@ -20,6 +20,7 @@ def chromium():
 def server(chromium):
     with Server() as running:
         yield running
+    assert "Traceback" not in running.said, running.said
 
 
 @pytest.fixture

@@ -128,3 +128,10 @@ def test_the_oldest_results_make_room(monkeypatch):
     assert results.rows.volume() < 2.2 * 2**20
     assert results.get("0") is None
     assert results.get("59") is not None
+
+
+def test_a_job_of_many_chunks_ends_as_few_entries_with_the_same_parts():
+    job = Job("Many", content_key("many"), range(100), lambda _: np.arange, list)
+    computed, read = cached(job), from_cache(job)
+    assert len(ResultCache().rows) < 10
+    assert [part.tolist() for part in read] == [part.tolist() for part in computed]

@@ -1,11 +1,12 @@
 """A study's analyses. Each takes the `Runner` that decides where its chunks come from."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Runner
+from ricciscope.chunks import Job, Runner
 from ricciscope.errors import MissingInputError
 from ricciscope.network.arrays import Pair
 from ricciscope.network.critical import finish_sweep, sweep_to_critical
@@ -59,6 +60,11 @@ def distances(study: Study, *, run: Runner = cached) -> pd.DataFrame:
     """W1 between every two samples."""
     if study.distances is not None:
         return study.distances
+    return run(_plan_distances(study))
+
+
+@lru_cache(maxsize=4)  # with a large cohort, even the plan takes a second
+def _plan_distances(study: Study) -> Job[pd.DataFrame]:
     if study.expression is None or study.clustering_graph is None:
         raise MissingInputError(f"This needs samples with expression, and {study.title} has none.")
-    return run(plan_sample_distances(study.expression, study.clustering_graph))
+    return plan_sample_distances(study.expression, study.clustering_graph)

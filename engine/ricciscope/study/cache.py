@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import zlib
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ import diskcache
 import numpy as np
 from diskcache.core import MODE_BINARY, MODE_RAW
 
-from ricciscope.chunks import Array
+from ricciscope.chunks import Array, Job
 from ricciscope.errors import InputError
 from ricciscope.study.folders import cache_folder, private_folder
 
 _DEFAULT_LIMIT_GB = 4.0
+_MANY_CHUNKS = 32
 _BYTES, _JSON = b"b", b"j"
 
 
@@ -58,6 +60,26 @@ class ResultCache:
         row = io.BytesIO()
         np.save(row, value, allow_pickle=False)
         self.rows.set(key, row.getvalue(), retry=True)
+
+    def parts(self, job: Job[Any]) -> list[Array]:
+        """Those of a job's chunks that are here, in order."""
+        ends = self.get(job.chunk_key("ends"))
+        whole = None if ends is None else self.get(job.chunk_key("whole"))
+        if ends is None or whole is None:
+            return [part for part in job.stored(self) if part is not None]
+        return [whole[start:end] for start, end in pairwise([0, *ends.tolist()])]
+
+    def compact(self, job: Job[Any]) -> None:
+        """Join a finished job's many chunks into one entry, which is read far sooner."""
+        parts = self.parts(job) if len(job.chunks) > _MANY_CHUNKS else []
+        kinds = {(part.dtype, part.shape[1:]) if part.ndim else None for part in parts}
+        if len(parts) < len(job.chunks) or len(kinds) != 1 or None in kinds:
+            return
+        self.put(job.chunk_key("whole"), np.concatenate(parts))
+        self.put(job.chunk_key("ends"), np.cumsum([len(part) for part in parts]))
+        with self.rows.transact(retry=True):
+            for index in range(len(parts)):
+                self.rows.delete(job.chunk_key(index))
 
 
 def size_limit() -> int:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -67,7 +68,11 @@ class Cached:
             try:
                 with lock.acquire(timeout=_WAIT_SECONDS):
                     report(done, len(job.chunks))
-                    return run(job, workers=self.workers, progress=publish, store=results)
+                    with suppress(NotReadyError):  # the lock's last holder may have finished it
+                        return from_cache(job)
+                    result = run(job, workers=self.workers, progress=publish, store=results)
+                    results.compact(job)
+                    return result
             except Timeout:
                 done = results.rows.get(f"{job.key}/done", done)
                 report(done, len(job.chunks))
@@ -111,7 +116,7 @@ class Impatient:
 
 def from_cache(job: Job[Result], /) -> Result:
     """The `Runner` that never computes: it raises `NotReadyError` instead."""
-    found = [part for part in job.stored(ResultCache()) if part is not None]
+    found = ResultCache().parts(job)
     if len(found) < len(job.chunks):
         raise NotReadyError(job, len(found))
     return job.assemble(found)
