@@ -243,3 +243,40 @@ def test_r_data(public_file):
     table = read_r_data(public_file("nakayama.RData"))["x"].to_pandas()
     sarcomas = expression_from_frame(table, platform=public_file("GPL96.rda"))
     assert (sarcomas.scale, sarcomas.as_read.shape) == ("linear", (22283, 105))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["GC content", "gc_percent", "Gene % GC content", "percentage_gene_gc_content"],
+        ["gene_length_bp", "EffectiveLength", "Gene start (bp)", "txEnd", "stop"],
+        ["logFC", "AveExpr", "t", "P.Value", "adj.P.Val", "B"],
+        ["log2FoldChange_T_vs_N", "pvalue_T_vs_N", "padj.1", "logCPM", "LR", "FDR q-val"],
+    ],
+)
+def test_numeric_annotations_are_no_samples(write, linear, names):
+    table = linear.assign(**{name: np.linspace(0.1, 0.9, len(linear)) for name in names})
+    assert list(read_expression(write(table.to_csv())).values) == list(linear)
+
+
+def test_samples_with_names_like_annotations_stay(write, linear):
+    named = linear.set_axis(["B", "F", "treatment_end", "start_rep1", "GC1", "P"], axis=1)
+    assert list(read_expression(write(named.to_csv())).values) == list(named)
+
+
+def test_an_annotation_of_unknown_name_is_pointed_out(write, simulated, items):
+    table = simulated.expression.iloc[:, :8].assign(phylop=np.arange(389) % 7 + 0.5)
+    assert items(read_expression(write(table.to_csv())).receipt, "Odd columns") == ["phylop"]
+
+
+def test_fractions_are_read_as_parts_per_million(write, linear):
+    shares = linear / linear.sum()
+    read = read_expression(write(shares.to_csv()))
+    assert read.scale == "linear"
+    assert np.allclose(read.values, np.log2(shares * 1e6 + 1))
+
+
+def test_a_files_own_labels_are_tidied(write, linear):
+    table = linear.T.assign(subtype=["EWS", "ews", "EWS", "NA", "OST", "OST"]).rename_axis("sample")
+    labels = read_expression(write(table.to_csv())).annotations["subtype"]
+    assert list(labels) == ["EWS", "EWS", "EWS", "", "OST", "OST"]

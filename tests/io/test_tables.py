@@ -95,10 +95,9 @@ def test_an_ambiguous_decimal_mark_can_be_stated(write):
     assert read_table(path, decimal=".").numbers([1])[0, 0] == 1.234
 
 
-def test_ragged_rows_keep_their_order_and_columns_can_be_picked(write):
+def test_ragged_rows_keep_their_order(write):
     table = read_table(write("a\tx\nb\tx\ty\tz\nc\tx\n"), header=False)
     assert table.frame().agg("".join, axis=1).tolist() == ["ax", "bxyz", "cx"]
-    assert read_table(write(CLEAN), keep=lambda name: name != "A").columns == ["gene", "B"]
 
 
 def test_workbook_sheets(tmp_path, linear):

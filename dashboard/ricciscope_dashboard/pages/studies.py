@@ -4,9 +4,14 @@ from dash import html
 
 from ricciscope.errors import RicciScopeError
 from ricciscope.io.catalogue import address_of, data_folder
-from ricciscope.study.library import Entry, list_studies
-from ricciscope_dashboard.components.base import Node, link_button, note, row
+from ricciscope.study.cohorts import COHORTS
+from ricciscope.study.library import Entry, find_study, list_studies
+from ricciscope_dashboard.components.base import Node, action, icon, link_button, note, row
+from ricciscope_dashboard.components.receipt import contents
+from ricciscope_dashboard.fragments import fragment, when_ready
 from ricciscope_dashboard.view import View
+
+_COHORTS = {cohort.id: cohort for cohort in COHORTS}
 
 
 def page(view: View) -> Node:
@@ -16,38 +21,77 @@ def page(view: View) -> Node:
             "RicciScope groups tumours by how expression sits on the network, scores each gene "
             "interaction by Ollivier-Ricci curvature, and predicts what a knockout would change."
         ),
+        row(link_button([icon("upload"), "Import your cohort"], view.link("import"))),
     ]
     chosen = view.text("study")
-    entries = sorted(list_studies(), key=lambda entry: entry.id != chosen)
-    cards = [_card(entry, is_open=entry.id == chosen) for entry in entries]
+    listed = [entry for entry in list_studies() if entry.id not in _COHORTS or entry.id == chosen]
+    entries = sorted(listed, key=lambda entry: entry.id != chosen)
+    cards = [
+        _card(entry, _body(entry, entry.id == chosen), entry.id == chosen) for entry in entries
+    ]
     unknown = entries[0].id != chosen and note(f"There is no study {chosen}.", warning=True)
-    return [html.Div(hero, className="hero"), unknown, html.Div(cards, className="cards")]
+    return [
+        html.Div(hero, className="hero"),
+        unknown,
+        html.Div(cards, className="cards"),
+        html.H2("Public cohorts", className="shelf"),
+        public_cohorts(view),
+    ]
 
 
-def _card(entry: Entry, *, is_open: bool) -> Node:
-    badges = [is_open and html.Span("Open", className="badge")]
-    try:
-        body = _contents(entry, is_open=is_open) if entry.is_here or is_open else _how_to_get(entry)
-    except RicciScopeError as error:
-        body = [note(str(error), warning=True)]
+@fragment
+def public_cohorts(view: View) -> Node:
+    entries = [find_study(name) for name in _COHORTS if name != view.text("study")]
+    return html.Div([_card(e, _cohort(view, e), False) for e in entries], className="cards")
+
+
+def _card(entry: Entry, body: list[Node], is_open: bool) -> Node:
+    title = row(html.H2(entry.title), is_open and html.Span("Open", className="badge"))
     return html.Section(
-        [row(html.H2(entry.title), *badges), html.P(entry.source, className="source"), *body],
+        [title, html.P(entry.source, className="source"), *body],
         className="panel card open" if is_open else "panel card",
     )
 
 
-def _contents(entry: Entry, *, is_open: bool) -> list[Node]:
-    study = entry.open()
-    contents = [
-        part for name, text in study.contents().items() for part in (html.Dt(name), html.Dd(text))
-    ]
-    start = []
-    if study.groups:
-        explore = f"Explore {study.focus_genes()[0]}"
-        start.append(link_button(explore, f"./network?study={entry.id}", primary=is_open))
-    if len(study.sheet):
-        start.append(link_button("Browse the samples", f"./samples?study={entry.id}"))
-    return [html.Dl(contents, className="contents"), row(*start)]
+def _body(entry: Entry, is_open: bool) -> list[Node]:
+    if not (entry.is_here or is_open):
+        return _how_to_get(entry)
+    if entry.stored and not (is_open or entry.problem):
+        return [contents(entry.contents), _ways_in(entry, "Network" in entry.contents)]
+    try:
+        study = entry.open()
+        held, gene = study.contents(), study.focus_genes()[0] if study.groups else ""
+    except RicciScopeError as error:
+        return [note(str(error), warning=True), row(entry.stored and _details(entry))]
+    explore = link_button(f"Explore {gene}", f"./network?study={entry.id}", primary=is_open)
+    samples = "Samples" in held and _browse(entry)
+    return [contents(held), row(gene and explore, samples, _details(entry))]
+
+
+def _cohort(view: View, entry: Entry) -> list[Node]:
+    cohort, known = _COHORTS[entry.id], contents(entry.contents)
+    get = action([icon("download"), "Get this study"], {"get": entry.id})
+    if view.text("get") == entry.id:
+        try:
+            _, progress = when_ready(lambda: view.run(cohort.plan()))
+        except RicciScopeError as error:
+            return [known, note(str(error), warning=True), row(action("Close", {"get": None}))]
+        if progress:
+            return [known, progress]
+    return [known, _ways_in(entry, True) if cohort.is_ready else row(get)]
+
+
+def _ways_in(entry: Entry, has_network: bool) -> Node:
+    explore = has_network and link_button("Explore the network", f"./network?study={entry.id}")
+    return row(explore, "Samples" in entry.contents and _browse(entry), _details(entry))
+
+
+def _browse(entry: Entry) -> Node:
+    return link_button("Browse the samples", f"./samples?study={entry.id}")
+
+
+def _details(entry: Entry) -> Node:
+    return link_button("Details", f"./study?study={entry.id}")
 
 
 def _how_to_get(entry: Entry) -> list[Node]:

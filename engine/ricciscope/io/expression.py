@@ -19,10 +19,11 @@ from ricciscope.io.numerals import DecimalMark
 from ricciscope.io.orientation import Orientation, orient
 from ricciscope.io.platforms import PROBE, read_platform
 from ricciscope.io.receipts import Receipt, listing, note
-from ricciscope.io.scales import Scale, check_scale, infer_scale
+from ricciscope.io.scales import Scale, are_fractions, check_scale, infer_scale
 from ricciscope.io.sheets import read_classes, tidy_labels
 
 _FARTHEST_LEVEL = 2.5  # log2 units between a new sample's median and the nearest in the cohort
+_RANKED_GENES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,12 +124,16 @@ def _prepare(
     check_scale(as_read, scale, source)
     receipt += note("Scale", f"{scale.capitalize()}: {reason}.") + mapping_receipt(genes)
     merged, merges = _merge_repeats(as_read, genes["symbol"], scale)
+    if scale == "linear" and are_fractions(as_read):
+        merged = merged * 1e6  # log2(x + 1) would leave fractions all but linear
+        merges += note("Fractions", "Multiplied by a million, as TPM are.")
     if like:
         fitted = like.normalisation
         values, steps = normalise_like(merged, scale, fitted, source)
         _check_level(values, like, source)
     else:
         values, fitted, steps = normalise(merged, scale, source)
+        steps += _odd_columns(values)
     annotations, merged_labels = tidy_labels(matrix.annotations.reindex(values.columns).fillna(""))
     size = f"{len(values):,} genes from {len(as_read):,} rows; samples: {values.shape[1]:,}."
     return Expression(
@@ -163,6 +168,18 @@ def _usable_samples(matrix: Matrix) -> tuple[pd.DataFrame, Receipt]:
         raise InputError(f"{source} holds no values. Check that it is the right file.")
     receipt = listing("Empty samples", "Dropped", values.columns[empty], warning=True)
     return values.loc[:, ~empty] if empty.any() else values, receipt
+
+
+def _odd_columns(values: pd.DataFrame) -> Receipt:
+    """Real samples agree on which genes are high; an annotation of unknown name does not."""
+    ranks = values.iloc[:: len(values) // _RANKED_GENES + 1].rank()
+    if len(ranks) < _RANKED_GENES // 5 or ranks.shape[1] < 4:
+        return []
+    with np.errstate(invalid="ignore", divide="ignore"):
+        likeness = ranks.corrwith(ranks.median(axis=1)).fillna(0)
+    odd = likeness.index[(likeness < 0.4) & (likeness.median() > 0.8)]
+    text = "Unlike every sample; remove them from the file if they are annotations"
+    return listing("Odd columns", text, odd, warning=True)
 
 
 def _are_probes(names: pd.Index) -> bool:

@@ -19,11 +19,20 @@ from ricciscope.io.tables import Table
 
 # Columns that may hold numbers, yet are no measurements.
 _ANNOTATION = re.compile(
-    r"(entrez|ncbi|hgnc|ensembl).*|(gene|transcript|tx|exon|effective)?(start|end|length|width)"
-    r"(position|bp)?|chr|chrom|chromosome(name)?|seqnames|strand|gc(content)?|id|index|row|rank"
-    r"|unnamed\d+|(row|base)?(mean|sum|total)s?|average|median|sd|variance|aveexpr|gweight"
-    r"|log2?(fc|foldchange)|lfcse|stat|padj|fdr|.*[pq]val(ue)?\d*|age|batch|purity|notes?|comments?"
+    r"(entrez|ncbi|hgnc|ensembl).*|id|index|row|rank|unnamed\d+|age|batch|purity|notes?|comments?"
+    # where and what the gene is
+    r"|(gene|transcript|tx|exon|cds|chr|chrom|genomic|feature)?(start|end|stop|width|size)"
+    r"(pos|position|site)?(bp)?|[a-z]*length[a-z]*|(gene|eff|tx|exon)?len|pos|position|tss|chr"
+    r"|chrom|chromosome(name)?|seqnames|strand|(n|num)(exons|transcripts)|(exon|transcript)count"
+    r"|(gene|mean|pct|percent|percentage|percentagegene)?gc(content|pct|percent|percentage|frac"
+    r"|fraction|ratio)?|mappability|taxid|(gene)?version"
+    # summaries and tests
+    r"|(row|base)?(mean|sum|total|average|avg|ave|median)s?(expr|expression|counts?|tpm|cpm|fpkm)?"
+    r"|sd|stdev|std|var|variance|cv|dispersion|gweight|logcpm|.*(log2?fc|foldchange|log2?ratio).*"
+    r"|fc|lfc(se)?|[tzf]?stat(istic)?|[tz]?score|.*(padj|fdr|[pq]val).*|adjp|bonferroni|fwer"
 )
+_TEST_RESULT = re.compile(r".*(log2?fc|foldchange|pval).*")
+_STATISTICS = ("t", "B", "F", "LR", "P", "p", "q", "z")  # samples, unless beside a test's result
 _ID_COLUMN = re.compile(f"{GENE_COLUMN.pattern}|{SAMPLE_COLUMN.pattern}|id|name")
 _MEASURES = frozenset(["tpm", "fpkm", "rpkm", "numreads", "expectedcount", "estcounts", "count"])
 _SUMMARY_ROW = re.compile(r"N_[a-z]\w+|__\w+|(?i:(grand )?totals?|sum|mean|average):?")
@@ -143,6 +152,7 @@ def _check_names(table: Table, measured: Sequence[int]) -> None:
 def _label_columns(table: Table) -> list[int]:
     """The columns of names and annotations."""
     labels: list[int] = []
+    tested = any(_TEST_RESULT.fullmatch(key(name)) for name in table.columns)
     for column, name in enumerate(table.columns):
         # Beyond the first column, "Sample" or "Case" is the name of one.
         named = (GENE_COLUMN if column else _ID_COLUMN).fullmatch(key(name))
@@ -150,6 +160,7 @@ def _label_columns(table: Table) -> list[int]:
         if (
             named
             or _ANNOTATION.fullmatch(key(name))
+            or (tested and name in _STATISTICS)
             or _holds_words(table, column, leading=leading)
         ):
             labels.append(column)

@@ -1,7 +1,9 @@
 """What a reader did, as plain data that JSON can hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypedDict
+
+import pandas as pd
 
 from ricciscope.errors import name_some
 
@@ -35,6 +37,17 @@ def listing(label: str, text: str, items: Iterable[object], *, warning: bool = F
         return []
     text = f"{text}: {len(names):,} ({name_some(names, most=3)})."
     return [Note(label=label, text=text, count=len(names), items=names, warning=warning)]
+
+
+def as_table(sections: Mapping[str, Receipt]) -> pd.DataFrame:
+    """Receipts by section, with a row for each sentence and then for each item behind it."""
+    rows = [
+        (title, entry["label"], text)
+        for title, notes in sections.items()
+        for entry in notes
+        for text in (entry["text"], *entry["items"])
+    ]
+    return pd.DataFrame(rows, columns=["Section", "Topic", "Entry"]).set_index("Section")
 
 
 def describe(receipt: Receipt) -> str:

@@ -29,13 +29,15 @@ def infer_scale(values: pd.DataFrame, *, array: bool = False) -> tuple[Scale, st
     span = f"the values run from {round(low, 2):,g} to {round(high, 2):,g}"
     if negative > 0.25 and abs(median) < 0.75 and third - first < 3:
         return "centred", f"{negative:.0%} of the values are negative, and they gather around 0"
+    if are_fractions(values):
+        return "linear", "each sample's values add up to 1"
     whole = np.mean(np.abs(nonzero - np.rint(nonzero)) < 0.005)
     # Arrays were often rounded, and raised to a floor of 10 or more.
     floored = low >= 10 and np.sum(cells == low) > max(3, 0.05 * cells.size)
     if low >= 0 and not array and not floored:
         if whole == 1:
             return "counts", "the values are whole numbers, none negative"
-        if whole > 0.3 and high > LARGEST_LOG and not _sums_to_a_million(values):
+        if whole > 0.3 and high > LARGEST_LOG and not _sums_to(values, 1e6):
             return "counts", f"{whole:.0%} of the values are whole numbers, as in estimated counts"
     if np.mean(nonzero > LARGEST_LOG) > 0.001:
         return "linear", f"{span}, too far for logarithms, and are not counts"
@@ -56,5 +58,10 @@ def check_scale(values: pd.DataFrame, scale: Scale, source: str) -> None:
         )
 
 
-def _sums_to_a_million(values: pd.DataFrame) -> bool:
-    return bool(np.allclose(values.iloc[:, :20].sum(), 1e6, rtol=0.01))
+def are_fractions(values: pd.DataFrame) -> bool:
+    """Whether each value is a gene's share of its sample."""
+    return _sums_to(values, 1) and not (values.iloc[:, :20] < 0).any(axis=None)
+
+
+def _sums_to(values: pd.DataFrame, total: float) -> bool:
+    return bool(np.allclose(values.iloc[:, :20].sum(), total, rtol=0.01))

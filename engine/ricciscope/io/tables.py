@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -122,12 +122,11 @@ def read_table(
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
     separator: str | None = None,
-    keep: Callable[[str], bool] | None = None,
 ) -> Table:
     """Read a table, passing over comments, titles, and empty rows and columns.
 
-    The separator, header row, sheet and decimal mark are inferred unless given. `keep` picks
-    columns by name. With `header=False` rows may have any length, as in SIF and GMT files.
+    The separator, header row, sheet and decimal mark are inferred unless given.
+    With `header=False` rows may have any length, as in SIF and GMT files.
     """
     source, data = Path(path).name, read_bytes(path)
     form = None
@@ -138,7 +137,7 @@ def read_table(
         data = decode(data, source).encode()
     try:
         layout = infer_layout(data, source, header=header, separator=separator)
-        columns, cells, rows, short_rows = _read_body(data, layout, source, keep)
+        columns, cells, rows, short_rows = _read_body(data, layout, source)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"{source} is not a table ({error}). Look for a quote that is never closed."
@@ -182,7 +181,7 @@ def _holds_values(table: Table) -> NDArray[np.bool_]:
 
 
 def _read_body(
-    data: bytes, layout: Layout, source: str, keep: Callable[[str], bool] | None
+    data: bytes, layout: Layout, source: str
 ) -> tuple[list[str], list[pa.ChunkedArray], NDArray[np.int64], list[int]]:
     width = max(layout.width, extent(layout.header))
     lines = max(data.count(b"\n"), data.count(b"\r", 0, _BLOCK_BYTES))
@@ -215,7 +214,6 @@ def _read_body(
         ]
     names = layout.header + [""] * longest
     used = [n for n in range(longest) if names[n] or pc.any(pc.not_equal(cells[n], "")).as_py()]
-    used = [n for n in used if keep is None or keep(names[n])]
     if not used:
         raise InputError(
             f"{source} has none of the columns needed. Check that it is the right file."

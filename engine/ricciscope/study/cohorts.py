@@ -16,6 +16,7 @@ from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.networks import STRING_FILE
 from ricciscope.io.r_data import read_r_data
 from ricciscope.study.archive import VERSION, read_study, write_study
+from ricciscope.study.cache import ResultCache
 from ricciscope.study.ewing import NETWORK_FILE
 from ricciscope.study.importing import draft_study
 from ricciscope.study.inputs import Settings
@@ -60,6 +61,11 @@ class Cohort:
         key = content_key("cohort 1", VERSION, self.title, self.source, addresses)
         chunks = [*self.files, None]
         return Job("Downloading and reading", key, chunks, lambda _: compute, lambda done: done[-1])
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it opens at once."""
+        return self.plan().chunk_key(len(self.files)) in ResultCache().rows
 
     def open(self) -> Study:
         return read_study(io.BytesIO(cached(self.plan()).tobytes()), self.id, self.title)

@@ -65,6 +65,11 @@ def redraft(study: Study, settings: Settings | None = None) -> Study:
     return replace(draft, receipt=_receipt(draft, networks))
 
 
+def with_receipt(study: Study) -> Study:
+    """A built-in study comes without one."""
+    return study if study.receipt else redraft(study)
+
+
 def usual_group_column(sheet: pd.DataFrame) -> str | None:
     """The only column that could hold groups, or else the only one that is named like it."""
     sizes = {name: labels[labels != ""].value_counts() for name, labels in sheet.items()}

@@ -10,8 +10,23 @@ from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study
 
 _FEW_SAMPLES = 10
 # Seconds on one core of an AMD EPYC; docs/studies.md has the measurements.
-_DISTANCE_SECONDS = 1e-7  # for each pair of samples and edge
-_CURVATURE_SECONDS = 5e-7  # for each edge, squared
+_DISTANCE_SECONDS = 6e-7  # for each pair of samples and edge
+_CURVATURE_SECONDS = 2.5e-7  # for each edge, squared
+
+
+def in_a_sentence(study: Study) -> str:
+    """What the study holds, and how much of its receipt needs a look."""
+    parts = [f"{len(study.sheet):,} samples"] if len(study.sheet) else []
+    if (groups := study.labels.nunique()) > 1:
+        parts[0] += f" in {groups:,} groups"
+    if study.expression is not None:
+        parts.append(f"{len(study.expression):,} genes")
+    if study.groups:
+        parts.append(f"a network of {len(study.arrays().edges):,} edges")
+    held = name_some(parts)
+    warnings = sum(entry["warning"] for notes in study.receipt.values() for entry in notes)
+    check = {0: "", 1: " One thing needs a look."}.get(warnings, f" {warnings} things need a look.")
+    return f"{held[0].upper()}{held[1:]}.{check}"
 
 
 def about_samples(study: Study) -> Receipt:

@@ -1,0 +1,39 @@
+"""A study's receipt: what needs a look first, then every section."""
+
+from collections.abc import Mapping
+
+from dash import html
+
+from ricciscope.io.receipts import Note, Receipt
+from ricciscope_dashboard.components.base import Node
+
+_MOST_ITEMS = 300
+_SHOWN_IN_THE_TEXT = 3
+
+
+def receipt(sections: Mapping[str, Receipt]) -> Node:
+    warnings = [entry for notes in sections.values() for entry in notes if entry["warning"]]
+    rest = {title: [n for n in notes if not n["warning"]] for title, notes in sections.items()}
+    parts = [_section("Check these", warnings, "warned")] if warnings else []
+    parts += [_section(title, notes, "") for title, notes in rest.items() if notes]
+    return html.Div(parts, className="receipt")
+
+
+def contents(texts: Mapping[str, Node]) -> Node:
+    """Short facts, each beside its name."""
+    parts = [part for name, text in texts.items() for part in (html.Dt(name), html.Dd(text))]
+    return html.Dl(parts, className="contents")
+
+
+def _section(title: str, notes: Receipt, look: str) -> Node:
+    rows = [part for entry in notes for part in (html.Dt(entry["label"]), html.Dd(_text(entry)))]
+    return html.Section([html.H3(title), html.Dl(rows, className="contents")], className=look)
+
+
+def _text(entry: Note) -> Node:
+    items = entry["items"]
+    if len(items) <= _SHOWN_IN_THE_TEXT:
+        return entry["text"]
+    more = f" and {len(items) - _MOST_ITEMS:,} more" if len(items) > _MOST_ITEMS else ""
+    listed = html.P(", ".join(items[:_MOST_ITEMS]) + more, className="note")
+    return html.Details([html.Summary(entry["text"]), listed])

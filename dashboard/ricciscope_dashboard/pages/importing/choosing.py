@@ -1,0 +1,66 @@
+"""The first step: which files."""
+
+from dash import html
+
+from ricciscope.study.editing import open_study_file
+from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope_dashboard.components.panel import heading
+from ricciscope_dashboard.components.study_settings import KEYS, box
+from ricciscope_dashboard.components.upload import upload
+from ricciscope_dashboard.edits import edit, edit_button
+from ricciscope_dashboard.pages.importing.reading import only_file
+from ricciscope_dashboard.uploads import discard
+from ricciscope_dashboard.view import PAGE, Changes, View
+
+_EXPRESSION = "CSV, TSV, Excel, featureCounts, salmon, GCT, GEO, h5ad, or several GDC files"
+_SHEET = "A row for each sample, with its subtype; or a CLS file. You can do without."
+_OPTIONAL = (
+    ("platform", "Platform", "For microarrays: the table of probes and their genes"),
+    ("network", "Your own network", "Edge list, SIF, GraphML, HPRD, BioGRID or STRING links"),
+    ("list", "Your cancer genes", "A list of symbols, or an export of OncoKB or COSMIC"),
+    ("model", "Metabolic model", "SBML, for curvature on a metabolic network"),
+)
+
+
+def page(view: View) -> Node:
+    cohort = [
+        upload(view, "expression", "Expression", _EXPRESSION, several=True),
+        upload(view, "sheet", "Sample sheet", _SHEET),
+    ]
+    optional = [upload(view, *field) for field in _OPTIONAL]
+    if view.texts("network"):
+        optional.append(upload(view, "info", "Protein info", "Only for a file of STRING links"))
+    onward = note("Choose an expression file to go on.")
+    if view.texts("expression") or view.texts("network"):
+        # What was chosen for other files may not fit these.
+        changes = {"step": "review", **dict.fromkeys(KEYS)}
+        onward = action("Read the files", changes, look="button primary")
+    steps = [
+        box("Your cohort", html.Div(cohort, className="halves")),
+        box(
+            "Only if you need them",
+            html.Div(optional, className="halves"),
+            note(
+                "By default, samples are compared on STRING, and curvature runs on the cancer "
+                "network of Elkin et al. A weighted network can be a study by itself."
+            ),
+        ),
+        row(onward),
+        box(
+            "Or open a saved study",
+            upload(view, "saved", "Study file", "A .ricciscope file, such as a colleague's"),
+            row(edit_button("Open it", open_saved_study)) if view.texts("saved") else None,
+        ),
+    ]
+    answer = "Choose your files. They stay on this computer, and you will see what was read."
+    return [heading("Import · step 1 of 2", answer), html.Div(steps, className="stack wizard")]
+
+
+@edit
+def open_saved_study(view: View) -> Changes:
+    file = only_file(view, "saved")
+    if file is None:
+        return {}
+    study = open_study_file(file)
+    discard([file])
+    return {"*": None, PAGE: "study", "study": study.id}

@@ -1,0 +1,89 @@
+"""Uploads as a draft. An upload never changes, so what was read from it is remembered."""
+
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from ricciscope.errors import InputError
+from ricciscope.io.expression import read_expression
+from ricciscope.io.files import suffix_of
+from ricciscope.io.networks import read_network
+from ricciscope.io.sbml import read_metabolic_network
+from ricciscope.io.sheets import read_sample_sheet
+from ricciscope.study.importing import draft_study, prepare_names
+from ricciscope.study.model import Study
+from ricciscope_dashboard.components.study_settings import chosen_settings
+from ricciscope_dashboard.uploads import discard, uploaded
+from ricciscope_dashboard.view import View
+
+_UPLOADS = ("expression", "sheet", "platform", "network", "info", "list", "model")
+_MEMOS = _expression, _sheet, _network, _model, _draft = [
+    lru_cache(1)(function)
+    for function in (
+        read_expression,
+        read_sample_sheet,
+        read_network,
+        read_metabolic_network,
+        draft_study,
+    )
+]
+_one_at_a_time = Lock()  # a reload waits for the reading that is under way
+
+
+def only_file(view: View, key: str) -> Path | None:
+    return next(iter(uploaded(view, key)), None)
+
+
+def draft(view: View) -> Study:
+    files, settings = tuple(uploaded(view, "expression")), chosen_settings(view)
+    sheet, network, model = (only_file(view, key) for key in ("sheet", "network", "model"))
+    given: dict[str, Any] = {"sheet": sheet}
+    with _one_at_a_time:
+        if files:
+            prepare_names(own_network=network is not None)
+            given["expression"] = expression = _expression(
+                files,
+                scale=settings.scale,
+                platform=only_file(view, "platform"),
+                genes_in=view.text("genes_in"),
+                sheet=view.text("worksheet"),
+                decimal=view.text("decimal"),
+            )
+            if sheet:
+                given["sheet"] = _sheet(
+                    sheet,
+                    tuple(expression.values.columns),
+                    id_column=view.text("ids"),
+                    sheet=view.text("sheet_worksheet"),
+                )
+        return _draft(
+            **given,
+            network=network
+            and _network(
+                network,
+                weights="ignore" if files else view.text("weights"),
+                types=tuple(view.texts("types")) or None,
+                info=only_file(view, "info"),
+                sheet=view.text("network_worksheet"),
+            ),
+            metabolic_model=model and _model(model),
+            gene_list=only_file(view, "list"),
+            settings=settings,
+        )
+
+
+def forget(view: View) -> None:
+    """Free the uploads, and the memory that their values take."""
+    discard([file for key in _UPLOADS for file in uploaded(view, key)])
+    for memo in _MEMOS:
+        memo.cache_clear()
+
+
+def workbooks(view: View) -> list[str]:
+    """The uploads that may have several worksheets."""
+    try:
+        files = {key: only_file(view, key) for key in ("expression", "sheet", "network")}
+    except InputError:  # the draft says which is gone
+        return []
+    return [key for key, file in files.items() if file and suffix_of(file).startswith(".xls")]

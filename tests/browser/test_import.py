@@ -1,0 +1,29 @@
+from cohort_files import write_cohort
+from driving import Server
+
+
+def test_files_become_a_study_that_is_rerun_saved_deleted_and_opened_again(open_tab, tmp_path):
+    write_cohort(tmp_path)
+    with Server(RICCISCOPE_HOME=tmp_path / "home", RICCISCOPE_DATA=tmp_path / "none") as server:
+        tab = open_tab(server, "?study=simulated").click("Import your cohort")
+        files = {"expression": "tpm.csv", "sheet": "samples.csv", "network": "edges.tsv"}
+        for key, name in files.items():
+            tab.upload(key, tmp_path / name)
+        assert tab.click("Read the files").answer().startswith("14 samples in 3 groups")
+        assert "rare" in tab.text(".warned")
+        tab.click("Create the study").click("Explore EWSR1")
+        assert tab.answer().startswith("In A,")
+
+        tab.visit("study?study=tpm").choose("groups", "(none)").click("Re-run with these")
+        tab.page.locator("[data-control=name] input").fill("<b>Mine</b>")
+        tab.page.keyboard.press("Enter")
+        assert "<B>MINE</B>" in tab.settle().click("Rename").text("h1")
+        with tab.page.expect_download() as download:
+            tab.page.get_by_text("Save to a file").click()
+        download.value.save_as(saved := tmp_path / download.value.suggested_filename)
+        tab.click("Delete this study…").click("Delete for good")
+        assert "Mine" not in tab.text()
+
+        tab.click("Import your cohort").upload("saved", saved).click("Open it")
+        assert tab.answer().startswith("14 samples, 16 genes")
+        tab.page.goto("about:blank")

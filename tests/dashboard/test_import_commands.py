@@ -1,0 +1,67 @@
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+import ricciscope as rs
+from cohort_files import write_cohort
+from ricciscope.study.library import list_studies
+from ricciscope_dashboard.cli import app
+
+GUIDE = Path(__file__).parents[2] / "docs" / "own-cohort.md"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_cohort(tmp_path))
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RICCISCOPE_HOME", str(tmp_path / "home"))
+
+
+def run(line, **options):
+    return CliRunner().invoke(app, shlex.split(line)[1:], catch_exceptions=False, **options)
+
+
+def stored():
+    return [entry.id for entry in list_studies() if entry.stored]
+
+
+def test_the_guide_runs_as_written(public_file, own_home, tmp_path):
+    for name in ("STRING_adj_df.rda", "dyno_graph.graphml"):
+        public_file(name)
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", GUIDE.read_text(), re.DOTALL)
+    for line in "".join(code for kind, code in blocks if kind == "sh").splitlines():
+        result = run(line)
+        assert result.exit_code == 0, f"{line}\n{result.output}"
+    assert stored() == ["my-cohort", "my-cohort-2"]
+    assert rs.open_study("my-cohort-2").focus == ("TP53", "MYC")
+    assert "FLI1" in (tmp_path / "edges.csv").read_text()
+    assert "S14" in (tmp_path / "clusters.csv").read_text()
+    names = {}
+    exec(next(code for kind, code in blocks if kind == "python"), names)
+    assert isinstance(names["edges"], pd.DataFrame)
+    assert len(names["edges"]) == rs.open_study("my-cohort").network("A").number_of_edges()
+
+
+def test_a_study_is_imported_renamed_and_deleted_after_a_yes(own_home):
+    printed = run("ricciscope import tpm.csv --sheet samples.csv --network edges.tsv").output
+    assert re.search(r"! Groups too small .* 1 \(rare\)", " ".join(printed.split()))
+    run("ricciscope studies rename tpm [b]Mine")
+    assert "[b]Mine" in run("ricciscope studies show tpm").output
+    assert run("ricciscope studies delete tpm", input="n\n").exit_code == 1
+    assert stored() == ["tpm"]
+    assert run("ricciscope studies delete tpm", input="y\n").exit_code == 0
+    assert stored() == []
+
+
+def test_a_refused_import_leaves_nothing(own_home):
+    assert run("ricciscope import").exit_code == 2
+    with pytest.raises(rs.RicciScopeError, match="no column “stage”"):
+        run("ricciscope import tpm.csv --sheet samples.csv --network edges.tsv --groups stage")
+    assert stored() == []

@@ -1,0 +1,179 @@
+import time
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pooch
+import pytest
+
+import ricciscope as rs
+from cohort_files import GENES, write_cohort
+from ricciscope.io.expression import expression_from_frame
+from ricciscope.study import analyses, editing, topologies
+from ricciscope.study.drafts import redraft
+from ricciscope.study.importing import draft_study
+from ricciscope.study.inputs import Settings
+from ricciscope.study.library import list_studies
+
+
+@pytest.fixture
+def files(tmp_path):
+    return write_cohort(tmp_path)
+
+
+@pytest.fixture
+def draft(files, monkeypatch):
+    """Imports into an empty home, with no catalogue. Any attempt at a download fails the test."""
+    monkeypatch.setenv("RICCISCOPE_HOME", str(files / "home"))
+    monkeypatch.setenv("RICCISCOPE_DATA", str(files / "no downloads"))
+    monkeypatch.setattr(pooch.Pooch, "fetch", lambda *_, **__: pytest.fail("A download"))
+    usual = {"sheet": files / "samples.csv", "network": files / "edges.tsv"}
+    return lambda expression=files / "tpm.csv", **given: draft_study(expression, **usual | given)
+
+
+def items(study, label):
+    notes = [entry for section in study.receipt.values() for entry in section]
+    return [item for entry in notes if entry["label"] == label for item in entry["items"]]
+
+
+def test_offline_a_study_gives_what_the_plain_functions_do(draft, files):
+    study = editing.store_study(draft())
+    values, graph = (
+        rs.read_expression(files / "tpm.csv").values,
+        rs.read_network(files / "edges.tsv"),
+    )
+    assert (study.id, study.groups) == ("tpm", ["A", "B"])
+    expected = rs.critical_curvature(rs.weight_network(values.iloc[:, :6], graph)).critical
+    pd.testing.assert_series_equal(analyses.critical(study, "A").critical, expected)
+    assert np.allclose(analyses.distances(study), rs.sample_distances(values, graph))
+
+
+def test_the_receipt_names_what_will_be_missed_and_nothing_is_stored(draft, files):
+    values = pd.read_csv(files / "tpm.csv", index_col=0)
+    values.iloc[GENES.index("MYC"), :6] = 5.5
+    study = draft(values, settings=Settings(focus=("ewsr1", "SYK", "WT1")))
+    assert items(study, "Groups too small") == ["rare"]
+    assert items(study, "Without a group") == ["S14"]
+    assert items(study, "Absent focus genes") == ["WT1"]
+    assert items(study, "Absent focus edges") == ["EWSR1–SYK"]
+    assert items(study, "Constant genes") == ["MYC in A"]
+    assert set(items(study, "Not measured")) == {"MDM2"}
+    assert "a few seconds" in study.receipt["Analysis"][-1]["text"]
+    assert not any(entry.stored for entry in list_studies())
+
+
+def test_labels_stay_text_and_other_numbers_become_numbers(draft):
+    sheet = editing.store_study(draft(settings=Settings(patient_column="Patient"))).sheet
+    assert list(sheet["patient"][:2]) == ["000", "001"]
+    assert sheet["age"].sum() == sum(range(30, 44))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"settings": Settings(group_column="stage")}, "It has subtype, patient and age"),
+        ({"settings": Settings("subtype", "subtype")}, "cannot name both"),
+        ({"settings": Settings(topology="metabolic")}, "topology can be"),
+        ({"network": nx.path_graph(["WT1", "KEL"])}, "No edge of the network"),
+        ({"expression": None, "sheet": None}, "has no weights"),
+        ({"title": "x" * 101}, "1 to 100 characters"),
+    ],
+)
+def test_a_wrong_choice_is_named(draft, given, message):
+    with pytest.raises(rs.RicciScopeError, match=message):
+        draft(**given)
+
+
+def test_a_gene_list_and_the_focus_genes_cut_the_network_for_curvature(draft, files):
+    (files / "genes.txt").write_text("TP53\nJUN\nERG\n")
+    study = editing.store_study(draft(gene_list=files / "genes.txt"))
+    assert set(study.curvature_graph) == set(GENES[:6])
+    assert len(study.clustering_graph.genes) == len(GENES)
+    assert set(editing.rerun_study(study.id, Settings(genes="all")).curvature_graph) == set(GENES)
+
+
+def test_a_metabolic_network_is_not_cut_to_a_gene_list(draft, files):
+    (files / "genes.txt").write_text("TP53\nJUN\nERG\n")
+    study = draft(metabolic_model=nx.cycle_graph(GENES[6:]), gene_list=files / "genes.txt")
+    assert set(editing.store_study(study).curvature_graph) == set(GENES[6:])
+
+
+def test_offline_a_large_network_is_used_whole(files, monkeypatch):
+    monkeypatch.setenv("RICCISCOPE_DATA", str(files / "no downloads"))
+    monkeypatch.setattr(topologies, "SMALL_NETWORK", 5)
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("A wait"))
+    study = draft_study(files / "tpm.csv", network=files / "edges.tsv")
+    assert set(study.curvature_graph) == set(GENES)
+    assert any(entry["warning"] for entry in study.receipt[topologies.CURVATURE])
+
+
+def test_a_weighted_network_is_a_study_by_itself(draft, files):
+    network = draft().network("A")
+    nx.to_pandas_edgelist(network)[["source", "target", "r"]].to_csv(files / "r.csv", index=False)
+    study = editing.store_study(draft_study(network=files / "r.csv"))
+    pairs = list(network.edges)
+    assert np.allclose(rs.pair_curvature(study.network(), pairs), rs.pair_curvature(network, pairs))
+
+
+def test_centred_values_give_correlations_and_no_distances(draft):
+    plain = draft()
+    centred = draft(plain.expression.sub(plain.expression.mean(axis=1), axis=0))
+    assert np.allclose(centred.arrays().strengths, plain.arrays().strengths)
+    with pytest.raises(rs.RicciScopeError, match="centred on 0"):
+        centred.expression_levels()
+    with pytest.raises(rs.RicciScopeError):
+        analyses.distances(centred)
+
+
+def test_a_rerun_equals_a_fresh_import_and_can_be_undone(draft):
+    first = editing.store_study(draft())
+    other = Settings(group_column="", scale="counts")
+    again, fresh = editing.rerun_study(first.id, other), draft(settings=other)
+    assert again.expression.equals(fresh.expression)
+    assert (again.id, again.groups, again.receipt) == (first.id, ["All samples"], fresh.receipt)
+    assert editing.rerun_study(first.id, first.settings).expression.equals(first.expression)
+
+
+def test_clusters_become_groups_and_overwrite_no_column(draft):
+    study = editing.store_study(draft(sheet=None))
+    assert study.groups == ["All samples"]
+    labels = rs.cluster_samples(study.expression, study.clustering_graph, k=2).labels
+    grouped = editing.set_groups(study.id, labels, "cluster")
+    assert list(grouped.labels) == list(labels.astype(str))
+    assert list(editing.set_groups(study.id, labels, "cluster").sheet) == ["cluster"]
+    changed = editing.set_groups(study.id, {"S01": "x"}, "cluster")
+    assert changed.group_column == "cluster (2)"
+    assert list(changed.inputs.sheet["cluster"]) == list(grouped.labels)
+
+
+def test_new_samples_join_a_copy_of_a_built_in_study(draft, simulated):
+    values = simulated.expression.iloc[:, :2].set_axis(["new 1", "new 2"], axis=1)
+    new = expression_from_frame(values, like=simulated.measured)
+    copy = editing.add_samples("simulated", new, pd.DataFrame({"subtype": ["EWS"]}, ["new 1"]))
+    assert copy.simulated
+    assert copy.expression.equals(pd.concat([simulated.expression, values], axis=1))
+    assert copy.expression_of("EWS").shape[1] == simulated.expression_of("EWS").shape[1] + 1
+    assert "new 1" not in rs.open_study("simulated").sheet.index
+    assert redraft(copy, Settings(scale="linear")).expression.shape == copy.expression.shape
+    with pytest.raises(rs.RicciScopeError, match="already has new 1"):
+        editing.add_samples(copy.id, new)
+    with pytest.raises(rs.RicciScopeError, match="not read like"):
+        editing.add_samples(editing.store_study(draft()).id, new)
+
+
+def test_a_default_import_keeps_the_papers_edges(public_file):
+    public_file("STRING_adj_df.rda")
+    study = draft_study(public_file("cohorts/nakayama_expression.csv.gz"))
+    assert nx.is_path(study.network(), ["EWSR1", "FLI1", "ETV6"])
+    assert len(study.clustering_graph.edges) > 100_000
+    on_string = redraft(study, Settings(topology="string"))
+    assert "FLI1" in on_string.curvature_graph
+    assert items(on_string, "Absent focus edges") == ["FLI1–ETV6"]
+
+
+def test_a_tcga_cohort_is_paired_by_patient(public_file):
+    public_file("KIRP.RData")
+    study = rs.open_study("tcga-kirp")
+    assert study.groups == ["Tumour", "Normal"]
+    assert (pd.crosstab(study.sheet[study.patient_column], study.labels) == 1).all(axis=None)
+    assert len(study.sheet) == 64
