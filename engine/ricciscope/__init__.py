@@ -17,6 +17,8 @@ from ricciscope.perturb.explanation import explain_knockout
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from ricciscope.samples.clustering import agreement, cluster_samples, ward_clusters
 from ricciscope.samples.distances import sample_distances
+from ricciscope.samples.markers import marker_genes
+from ricciscope.samples.placement import place_samples
 from ricciscope.stats.all_pairs import compare_all_pairs
 from ricciscope.stats.comparison import cohort_table, compare_groups
 from ricciscope.stats.per_sample import sample_curvature
@@ -47,11 +49,13 @@ __all__ = [
     "explain_knockout",
     "gene_modules",
     "knockout_screen",
+    "marker_genes",
     "on_cluster",
     "open_study",
     "pair_curvature",
     "perturbation_effect",
     "perturbed",
+    "place_samples",
     "read_expression",
     "read_metabolic_network",
     "read_network",
