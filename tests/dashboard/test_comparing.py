@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -95,6 +96,29 @@ def test_a_study_without_expression_is_offered_another_but_can_be_a_second_cohor
     words = text("compare?study=ewing&section=subtypes&with=simulated", without("sensitivity"))
     assert f"{ewing.title}: EWS" in words
     assert "Simulated data" in words
+
+
+@pytest.mark.parametrize(
+    ("samples", "address", "expected"),
+    [
+        (5, "certainty?", "A bootstrap needs 6 patients or more, not 5"),
+        (5, "network?edge=FLI1~EWSR1&", "A bootstrap needs 6 patients or more, not 5"),
+        (8, "compare?", "A comparison needs two groups"),
+        (8, "compare?section=samples&", "Curvature is highest in SIM-EWS"),
+    ],
+)
+def test_one_small_group(monkeypatch, simulated, samples, address, expected):
+    sheet = simulated.sheet.head(samples)
+    small = replace(simulated, sheet=sheet, expression=simulated.expression[sheet.index])
+    monkeypatch.setattr("ricciscope_dashboard.view.open_study", lambda _: small)
+    assert expected in text(f"{address}study=simulated")
+
+
+def test_many_pairs_wait_for_a_button(monkeypatch):
+    monkeypatch.setattr("ricciscope_dashboard.pages.compare.pairs._UNASKED", 1000)
+    address = "compare?study=simulated&section=pairs"
+    assert "Compare all pairs" in text(address)
+    assert "Over all 75,466 pairs" in text(f"{address}&pairs=all")
 
 
 def test_exports_name_the_groups_and_match_the_engine(simulated):

@@ -2,9 +2,11 @@ import gzip
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from ricciscope.errors import InputError, MissingInputError
 from ricciscope.io.sbml import read_metabolic_network
+from ricciscope_dashboard import cli
 
 REACTIONS = {
     "HK1 or HK2": ["glc_c", "atp_c", "g6p_c"],
@@ -76,3 +78,12 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "libsbml", None)
     with pytest.raises(MissingInputError, match="pip install python-libsbml"):
         read_metabolic_network("model.xml")
+
+
+def test_the_command_compares_on_a_models_network(tmp_path, monkeypatch):
+    monkeypatch.setitem(REACTIONS, "EWSR1 or FLI1 or ETV6 or WT1", ["made_up_c"])
+    path = tmp_path / "model.xml"
+    path.write_text(model(fbc=True))
+    arguments = ["compare", "simulated", "--sbml", str(path), "--permutations", "0"]
+    result = CliRunner().invoke(cli.app, arguments, catch_exceptions=False)
+    assert "4 genes and 6 edges" in " ".join(result.output.split())

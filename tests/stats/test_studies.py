@@ -63,6 +63,11 @@ def test_another_topology_can_be_chosen(study):
     assert len(comparison.all_pairs(comparison.contrast(study, graph=triangle))) == 3
 
 
+def test_focus_genes_are_placed_even_if_no_edge_passes(study):
+    view = comparison.side_by_side([(study, "A"), (study, "B")], ["G1"], threshold=1.0)
+    assert list(view.positions.index) == ["G1"]
+
+
 def test_stopped_permutations_resume(study):
     def stop_midway(job, done, total):
         if job.title == "Permuting patients" and done == 2:
@@ -73,7 +78,7 @@ def test_stopped_permutations_resume(study):
         comparison.compare(chosen, run=Cached(1, stop_midway), **options)
     with pytest.raises(NotReadyError) as missing:
         comparison.compare(chosen, run=from_cache, **options)
-    assert missing.value.done == 2
+    assert 2 <= missing.value.done < len(missing.value.job.chunks)  # one under way is kept too
     groups = study.expression_of("A"), study.expression_of("B"), study.curvature_graph
     expected = compare_groups(*groups, permutations=99, rng=4).genes
     pd.testing.assert_frame_equal(comparison.compare(chosen, **options).genes, expected)

@@ -81,7 +81,8 @@ def how_sure(view: View) -> Node:
             f"95% run from {low} to {high}. With topology alone it passes in {by_wiring} of "
             f"{len(found.shuffled)}."
         ),
-        graph(view, "edge-draws", certainty.draws(found, level), height="10rem"),
+        graph(view, "edge-draws", certainty.draws(found, level), height="9rem"),
+        note("Each point is one draw; the diamond is the observed value."),
         caveat(found.settings),
         help="A resample redraws the strengths as other patients might have given them. Topology "
         "alone shuffles the strengths over the edges: what passes then owes that to the wiring.",

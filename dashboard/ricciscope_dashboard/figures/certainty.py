@@ -44,7 +44,6 @@ def intervals(
         "customdata": table["high"].to_numpy(),
         "width": 0.34,
         "marker": {"color": "rgba(128,136,148,0.4)"},
-        "name": "Middle 95% of resamples",
         "meta": clicks,
         "hovertemplate": "%{base:+.3f} to %{customdata:+.3f}<extra></extra>",
     }
@@ -52,8 +51,9 @@ def intervals(
         table[observed], rows, table.index, clicks, hover="%{x:+.3f}", color=colours, size=11
     )
     return figure(
-        [spans, dots | {"name": "Observed"}],
-        xaxis=axis(title, zeroline=False),
+        [spans, dots],
+        showlegend=False,
+        xaxis=axis(f"{title}<br>observed, on the middle 95% of resamples", zeroline=False),
         yaxis=named_rows(list(table.index)),
         shapes=[vertical_line(line, "")],
         barcornerradius=4,
@@ -69,7 +69,7 @@ def draws(found: EdgeUncertainty, threshold: float) -> Figure:
         colours = diverging_colours(values, CURVATURE_LIMIT)
         rows = row + jitter.uniform(-0.3, 0.3, len(values))
         cloud = points(values, rows, [], color=colours, size=4, opacity=0.8)
-        traces.append(cloud | {"hovertemplate": "%{x:+.3f}<extra></extra>", "showlegend": False})
+        traces.append(cloud | {"hovertemplate": "%{x:+.3f}<extra></extra>"})
     seen = points(
         [found.observed],
         [0],
@@ -80,11 +80,11 @@ def draws(found: EdgeUncertainty, threshold: float) -> Figure:
         symbol="diamond",
     )
     return figure(
-        [*traces, seen | {"name": "Observed", "showlegend": True}],
+        [*traces, seen],
         xaxis=axis(describe("critical").label, zeroline=False),
         yaxis=named_rows(list(kinds)) | {"ticktext": list(kinds)},
         shapes=[vertical_line(threshold, "")],
-        legend={"xref": "container", "x": 0, "y": 1, "yanchor": "bottom", "orientation": "h"},
+        showlegend=False,
     )
 
 

@@ -1,6 +1,7 @@
 """Two groups, or more, against each other."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from ricciscope_dashboard.figures.style import (
     DELTA_LIMIT,
     DIVERGING,
     FAINT,
+    INK,
     MUTED,
     Figure,
     axis,
@@ -114,17 +116,17 @@ def kept_and_lost(shares: pd.DataFrame) -> Figure:
         "z": shares.to_numpy().tolist(),
         "zmin": 0,
         "zmax": 1,
-        "colorscale": colour_scale(["#e8eaed", DIVERGING[3]]),
+        "colorscale": colour_scale([FAINT, "rgba(79,155,208,0.85)"]),
         "showscale": False,
         "xgap": 3,
         "ygap": 2,
         "texttemplate": "%{z:.0%}",
-        "textfont": {"color": "#1c2127", "size": 11},
+        "textfont": {"color": INK, "size": 11},
         "hoverinfo": "skip",
     }
     across = bare_axis(
         tickvals=np.arange(shares.shape[1]),
-        ticktext=[plain(group).replace(": ", ":<br>") for group in shares.columns],
+        ticktext=["<br>".join(map(plain, wrap(group, 16))) for group in shares.columns],
         showticklabels=True,
         side="top",
         ticklabelstandoff=14,

@@ -191,7 +191,10 @@ def side_by_side(
             "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
         }
     groups = pd.DataFrame.from_dict(rows, orient="index").rename_axis("group")
-    return SideBySide(named, genes, groups, edges, run(plan_layout(as_arrays(union))), union)
+    drawn = [*genes, *(gene for table in edges.values() for pair in table.index for gene in pair)]
+    arrays = as_arrays(union)
+    positions = run(plan_layout(arrays.among(arrays.genes.isin(drawn))))
+    return SideBySide(named, genes, groups, edges, positions, union)
 
 
 def equal_size(

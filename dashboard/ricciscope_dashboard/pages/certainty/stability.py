@@ -60,7 +60,8 @@ def answer(view: View) -> Node:
     return (
         f"For {pair}, {firm} of {count(len(table), 'candidate')} keep their direction in "
         f"{FIRM:.0%} of resamples. The first, {name}, keeps it in "
-        f"{_times(table, first['same_sign'])} and stays in the top ten in {_times(table, first['top_ten'])}."
+        f"{_times(table, first['same_sign'])} and stays in the top ten in "
+        f"{_times(table, first['top_ten'])}."
     )
 
 

@@ -1,5 +1,6 @@
 """Groups against each other (Sandhu et al. 2015), and side by side (Elkin et al. 2024, Fig. 4)."""
 
+from ricciscope.errors import MissingInputError
 from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.components.panel import heading
 from ricciscope_dashboard.components.section_choice import section_choice
@@ -44,7 +45,10 @@ def page(view: View) -> Node:
 
 @fragment
 def answer(view: View) -> Node:
-    return chosen_section(view, SECTIONS).answer(view)
+    try:
+        return chosen_section(view, SECTIONS).answer(view)
+    except MissingInputError:  # the section says what is missing
+        return "Side by side and Ricci flow need only a network. The rest needs expression too."
 
 
 @fragment

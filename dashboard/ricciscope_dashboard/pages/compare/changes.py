@@ -26,7 +26,7 @@ from ricciscope_dashboard.pages.compare import details, scope
 from ricciscope_dashboard.view import VALUE, View, pair_token
 
 _SCOPES = {"1": "1 hop", "2": "2 hops", "largest": "Largest changes", "whole": "Whole network"}
-_LARGEST = 60
+_LARGEST = 25
 
 
 def answer(view: View) -> Node:

@@ -137,9 +137,10 @@ def pictures(view: View) -> Node:
 
 
 def _picture(view: View, sides: SideBySide, name: str, number: int) -> Node:
-    """Every panel draws every gene, so that all are fitted alike; those it has lost are faded."""
+    """All panels draw the same genes, and so are fitted alike. Those that one has lost fade."""
     (study, group), about = sides.sides[name], sides.groups.loc[name]
     union, critical = as_arrays(sides.union), sides.edges[name]["critical"]
+    union = union.among(union.genes.isin(sides.positions.index))
     ends = union.pair_numbers(critical.index)
     network = replace(union, edges=ends, strengths=np.ones(len(ends)))
     focus = union.genes.isin(sides.focus)
