@@ -11,9 +11,10 @@ from werkzeug.exceptions import HTTPException
 
 from ricciscope.errors import RicciScopeError
 from ricciscope.study.library import default_study_id
-from ricciscope_dashboard import edits, exports, uploads
+from ricciscope_dashboard import edits, exports, report, uploads
 from ricciscope_dashboard.fragments import explain
 from ricciscope_dashboard.pages import PAGES
+from ricciscope_dashboard.pages.study import keeping
 
 _PAGE_RULES = ("/", "/<path:path>")  # Dash answers every address that has no other route
 _MESSAGES = {
@@ -33,6 +34,8 @@ def register(app: Dash) -> None:
     server.before_request(_check_page)
     server.after_request(partial(_protect, policy))
     server.add_url_rule("/export/<name>.<kind>", view_func=exports.download)
+    server.add_url_rule("/report.html", "report", report.download)
+    server.add_url_rule("/study-file", "study_file", keeping.download)
     server.add_url_rule("/upload", view_func=uploads.receive, methods=["POST"])
     server.add_url_rule("/edit/<name>", view_func=edits.perform, methods=["POST"])
     server.register_error_handler(Exception, _plain_message)

@@ -28,7 +28,8 @@ def frame(*, read_only: bool) -> Node:
         **{"aria-label": "Switch between light and dark"},
     )
     present = action([icon("present"), "Present"], {"present": 1})
-    corner = [read_only and html.Span("Read-only", className="badge"), present, theme]
+    badge = read_only and html.Span("Read-only", className="badge")
+    corner = [badge, _unfilled("tour-buttons"), present, theme]
     leave = action("Leave (Esc)", {"present": None}, key="Escape")
     offline = "RicciScope is not answering. Start it again, then reload this page."
     return html.Div(
@@ -39,7 +40,7 @@ def frame(*, read_only: bool) -> Node:
                 className="topbar",
             ),
             html.Div(leave, className="stop-presenting"),
-            html.Main(_unfilled("shell-page")),
+            html.Main([_unfilled("tour-bar"), _unfilled("shell-page")]),
             html.Div(offline, id="no-server", role="alert", hidden=True),
         ],
         className="shell read-only" if read_only else "shell",

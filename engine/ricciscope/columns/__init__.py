@@ -2,15 +2,17 @@
 
 import pandas as pd
 
-from ricciscope.columns import network, perturb, samples, stats, targets
+from ricciscope.columns import network, perturb, samples, stats, targets, toys
 from ricciscope.columns.column import Column
 
-TOPICS = (network, perturb, samples, stats, targets)
+TOPICS = (network, perturb, samples, stats, targets, toys)
 COLUMNS = {name: column for topic in TOPICS for name, column in topic.COLUMNS.items()}
 
 
 def describe(name: str) -> Column:
     """A column's definition. One that came from the user's own file keeps its name."""
+    if name not in COLUMNS and name.startswith(prefix := perturb.delta_name("")):
+        return perturb.delta_column(name.removeprefix(prefix))
     return COLUMNS.get(name, Column(name, ""))
 
 

@@ -1,0 +1,24 @@
+"""`ricciscope prepare`."""
+
+import typer
+
+from ricciscope_dashboard.commands.options import StudyId, Workers
+
+
+def prepare(study_id: StudyId, workers: Workers = None) -> None:
+    """Compute all that the tour and each page's opening view need, so that no talk waits."""
+    from ricciscope.study.library import open_study
+    from ricciscope.study.warm_up import compile_kernels
+    from ricciscope_dashboard.commands import terminal
+    from ricciscope_dashboard.rehearsal import rehearse
+
+    study = open_study(study_id)
+    compile_kernels()
+    with terminal.running(workers) as run:
+        views = dict(rehearse(study, run))
+    failed = {address: problems for address, problems in views.items() if problems}
+    terminal.say(study, f"{len(views) - len(failed)} of {len(views)} views are ready.")
+    for address, problems in failed.items():
+        terminal.messages.print(f"{address}: {' '.join(problems)}")
+    if failed:
+        raise typer.Exit(1)

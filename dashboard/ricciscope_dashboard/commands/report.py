@@ -1,0 +1,33 @@
+"""`ricciscope report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ricciscope_dashboard.commands.options import Group, StudyId, Workers
+
+
+def report(
+    study_id: StudyId,
+    group: Group = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="By default, STUDY-report.html.")
+    ] = None,
+    workers: Workers = None,
+) -> None:
+    """Write a study's findings, figures and methods as one HTML file that opens offline."""
+    from ricciscope.errors import InputError
+    from ricciscope.study.library import open_study
+    from ricciscope.study.story import story_of
+    from ricciscope_dashboard.commands import terminal
+    from ricciscope_dashboard.report import render
+
+    study = open_study(study_id)
+    path = out or Path(f"{study.id}-report.html")
+    if path.suffix.lower() not in (".html", ".htm") or not path.parent.is_dir():
+        raise InputError(f"{path}: the name must end in .html, in a folder that exists.")
+    with terminal.running(workers) as run:
+        page = render(story_of(study, group, run=run))
+    path.write_text(page, encoding="utf-8")
+    terminal.messages.print(f"Wrote {path}")

@@ -1,0 +1,35 @@
+"""What curvature measures, on simulated examples that are computed as the controls move."""
+
+from dash import html
+
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.panel import heading
+from ricciscope_dashboard.components.sections import Section, chosen_section
+from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.pages.learn import bridges, glossary, mass, noise, wiring
+from ricciscope_dashboard.view import View
+
+SECTIONS = {
+    "bridges": Section("Bridges", bridges.answer, bridges.body),
+    "mass": Section("Moving mass", mass.answer, mass.body),
+    "noise": Section("Robustness", noise.answer, noise.body),
+    "wiring": Section("Three networks", wiring.answer, wiring.body),
+    "glossary": Section("Glossary", glossary.answer, glossary.body),
+}
+
+
+def page(view: View) -> Node:
+    titles = {key: section.title for key, section in SECTIONS.items()}
+    choose = controls.segments(view, "section", "Section", titles, inline=True)
+    return [heading("Learn", answer(view)), html.Div(choose, className="section-bar"), body(view)]
+
+
+@fragment
+def answer(view: View) -> Node:
+    return chosen_section(view, SECTIONS).answer(view)
+
+
+@fragment
+def body(view: View) -> Node:
+    return chosen_section(view, SECTIONS).body(view)

@@ -1,0 +1,36 @@
+"""What the report will say, and the button that saves it."""
+
+from dash import html
+
+from ricciscope_dashboard.components.base import Node, count, data, icon, note, row
+from ricciscope_dashboard.components.panel import heading, panel
+from ricciscope_dashboard.report.sections import sections
+from ricciscope_dashboard.tour import story_in
+from ricciscope_dashboard.view import View
+
+
+def page(view: View) -> Node:
+    found = sections(story_in(view))  # so that the download is offered only once nothing waits
+    answer = (
+        f"The report on {view.study.title} is ready: {count(len(found), 'finding')}, in one file "
+        "that opens offline."
+    )
+    save = html.Button(
+        [icon("download"), "Save the report"],
+        className="button primary",
+        **data(download="report.html"),
+    )
+    findings = [part for one in found for part in (html.Dt(one["title"]), html.Dd(one["sentence"]))]
+    return [
+        heading("Report", answer),
+        panel(
+            view,
+            "What it says",
+            html.Dl(findings, className="contents"),
+            note(
+                "It adds interactive figures, tables, a methods paragraph, the receipt, settings, "
+                "data credits and versions. It names samples, so share it as you would the study."
+            ),
+            row(save),
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Small simulated examples that show what curvature measures. None needs a study or a download."""

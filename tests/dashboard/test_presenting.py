@@ -1,0 +1,91 @@
+import json
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import networkx as nx
+import pytest
+
+from ricciscope.errors import InputError
+from ricciscope.io.receipts import note
+from ricciscope.study.model import SIMULATED
+from ricciscope.study.running import cached, from_cache
+from ricciscope.study.story import story_of
+from ricciscope_dashboard import report, view
+from ricciscope_dashboard.pages import learn
+from ricciscope_dashboard.rehearsal import rehearse
+from ricciscope_dashboard.shell import page
+
+MARKUP = '</script><img src="x">'
+
+
+@pytest.fixture(scope="module")
+def small(simulated):
+    """Two groups on a few genes, with markup in every name that a user gives."""
+    graph = nx.ego_graph(simulated.curvature_graph, "EWSR1")
+    graph = nx.relabel_nodes(graph, {"FLI1": f"FLI1{MARKUP}"})
+    sheet = simulated.sheet.query("subtype in ['EWS', 'OST']").groupby("subtype").head(8)
+    expression = simulated.expression[sheet.index].rename(index={"FLI1": f"FLI1{MARKUP}"})
+    return replace(
+        simulated,
+        title=f"Study{MARKUP}",
+        sheet=sheet.replace("EWS", f"EWS{MARKUP}").rename(index=lambda name: name + MARKUP),
+        expression=expression.add_suffix(MARKUP),
+        curvature_graph=graph,
+        clustering_graph=graph,
+        focus=("EWSR1", f"FLI1{MARKUP}"),
+        receipt={"Expression": note("File", f"Read{MARKUP}")},
+    )
+
+
+class Parsed(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.figures, self.text = [], [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.figures += [json.loads(value) for name, value in attributes if name == "data-figure"]
+
+    def handle_data(self, data):
+        self.text += data if self.lasttag != "script" else ""
+
+
+def test_names_stay_text_in_a_report_and_simulated_data_is_marked(small):
+    found = Parsed(report.render(story_of(small)))
+    assert "img" not in found.tags
+    assert found.tags.count("script") == 2
+    for name in ("Study", "EWS", "FLI1", "Read"):
+        assert name + MARKUP in found.text
+    assert "The 8 patients were resampled with replacement 200 times (seed 0)" in found.text
+    assert len(found.figures) == 6
+    for figure in found.figures:
+        assert figure["layout"]["annotations"][-1]["text"] == SIMULATED
+        for trace in figure["data"]:
+            trace.pop("meta", None)  # what a click does in the dashboard; never drawn
+        assert "<img" not in json.dumps(figure)
+
+
+def test_nothing_waits_after_a_rehearsal(small, monkeypatch):
+    study = replace(small, sheet=small.sheet.iloc[:8], expression=small.expression.iloc[:, :8])
+    monkeypatch.setattr(view, "open_study", lambda _: study)
+    views = dict(rehearse(study, cached))
+    assert {address: said for address, said in views.items() if said} == {}
+    assert any("tour=certainty" in address for address in views)
+    for address in views:
+        assert "waiting" not in repr(page(view.View.of(address, from_cache)))
+
+
+def test_a_rehearsal_names_the_views_that_fail(small, monkeypatch):
+    def broken(_):
+        raise InputError("No luck.")
+
+    monkeypatch.setattr(view, "open_study", lambda _: small)
+    assert ("samples?study=simulated", ["No luck."]) in rehearse(small, broken)
+
+
+@pytest.mark.parametrize("section", [key for key in learn.SECTIONS if key != "glossary"])
+def test_examples_are_marked_and_need_no_study(section):
+    drawn = repr(page(view.View.of(f"learn?study=absent&section={section}", cached)))
+    assert "failure" not in drawn
+    assert drawn.count(SIMULATED) == drawn.count("Graph(") > 0
