@@ -7,7 +7,7 @@ const drawings = (() => {
   };
   const MARK = "#f59f00";
 
-  const styles = ({ ink, paper, gene, faded, accent }, crowded) =>
+  const styles = ({ ink, paper, gene, faded, accent }) =>
     Object.entries({
       node: {
         width: "data(size)",
@@ -15,23 +15,26 @@ const drawings = (() => {
         "background-color": gene,
         "border-width": 1.5,
         "border-color": paper,
-        label: "data(id)",
         color: ink,
         "font-family": "Inter, system-ui, sans-serif",
-        "font-size": 14,
-        "min-zoomed-font-size": 7,
         "text-valign": "bottom",
         "text-margin-y": 2,
         "text-outline-color": paper,
-        "text-outline-width": crowded ? 0 : 2,
+        "text-outline-width": 2,
         "text-events": "yes",
       },
       edge: { "curve-style": "haystack", width: 3, "line-color": "#b4b8bf" },
+      "node[font]": { "font-size": "data(font)" },
+      "node[?side], node.hovered": { label: "data(id)", "z-index": 1 },
+      "node[side = 'above']": { "text-valign": "top", "text-margin-y": -2 },
+      "node[side = 'right']": { "text-valign": "center", "text-halign": "right", "text-margin-x": 2 },
+      "node[side = 'left']": { "text-valign": "center", "text-halign": "left", "text-margin-x": -2 },
       "node[?focus]": { "background-color": accent },
       "node[?colour]": { "background-color": "data(colour)" },
       "edge[?colour]": { "line-color": "data(colour)" },
       "edge[?width]": { width: "data(width)" },
       "node.faded": { "background-color": faded, "text-opacity": 0.6 },
+      "edge.aside": { opacity: 0.3, width: 2 },
       "edge.faded": { opacity: 0.4, width: 1.3 },
       "node.out": { "background-color": paper, "border-color": ink, "border-style": "dashed" },
       "edge.out": { opacity: 0.3, width: 1.5, "line-style": "dashed" },
@@ -40,14 +43,12 @@ const drawings = (() => {
       ".chosen, .path, .dampened": {
         "underlay-color": MARK,
         "underlay-opacity": 0.45,
-        "underlay-padding": 5,
+        "underlay-padding": 6,
       },
-      "node.chosen, node.path": { "underlay-shape": "ellipse" },
+      "node.chosen, node.path": { "underlay-shape": "ellipse", "underlay-padding": 10 },
       "node[?focus], node.chosen, node.path, node.hovered": {
         "font-weight": "bold",
         "text-opacity": 1,
-        "text-outline-width": 2,
-        "min-zoomed-font-size": 0,
         "z-index": 2,
       },
       "edge.hovered": { width: 5, opacity: 1 },
@@ -64,12 +65,7 @@ const drawings = (() => {
     const zoom = Math.min(width / w, height / h, 1.4);
     const pan = { x: 40 + (width - w * zoom) / 2 - x1 * zoom, y: 16 + (height - h * zoom) / 2 - y1 * zoom };
     cy.viewport({ zoom, pan });
-    keepNamesReadable(cy);
-  }
-
-  // However far out the view is, the focus genes keep a label that can be read.
-  function keepNamesReadable(cy) {
-    cy.nodes("[?focus]").style("font-size", Math.max(16, 13 / cy.zoom()));
+    labels.place(cy);
   }
 
   function adopt(box, cy) {
@@ -81,7 +77,7 @@ const drawings = (() => {
       target.toggleClass("hovered", type === "mouseover");
       box.style.cursor = type === "mouseover" ? "pointer" : "";
     });
-    cy.on("zoom", () => keepNamesReadable(cy));
+    cy.on("zoom dragfree", () => labels.placeSoon(cy));
     const resized = new ResizeObserver(() => (cy.destroyed() ? resized.disconnect() : fit(cy)));
     resized.observe(box);
   }
@@ -89,9 +85,12 @@ const drawings = (() => {
   function filter(cy, mode) {
     const level = threshold();
     cy.elements("[level]").forEach((element) => {
-      const stranded = element.isEdge() && mode === "prune" && element.source().data("level") < level;
-      const off = element.data("level") < level || stranded;
-      element.toggleClass(mode === "fade" ? "faded" : "gone", off);
+      const fails = element.data("level") < level;
+      // An edge can pass the filter, and yet no longer hang together with the focus genes.
+      const ends = element.isEdge() && mode !== "hide" ? [element.source(), element.target()] : [];
+      const stranded = ends.some((end) => end.data("level") < level);
+      if (mode === "fade") element.toggleClass("faded", fails).toggleClass("aside", stranded);
+      else element.toggleClass("gone", fails || stranded);
     });
   }
 
@@ -123,12 +122,13 @@ const drawings = (() => {
     const before = cy.scratch("shown");
     cy.scratch("shown", now);
     if (!before) adopt(box, cy);
-    if (now.theme !== before?.theme) cy.style(styles(THEMES[theme], cy.nodes().length > 300));
+    if (now.theme !== before?.theme) cy.style(styles(THEMES[theme]));
     cy.batch(() => {
       const repainted = now.paints !== before?.paints;
       if (repainted) paint(cy, JSON.parse(`[${now.paints}]`));
       if (repainted || now.level !== before.level) filter(cy, box.dataset.mode);
     });
+    if (before && JSON.stringify(now) !== JSON.stringify(before)) labels.placeSoon(cy);
   }
 
   // The counts come from the engine, one for each curvature at which they change.

@@ -53,9 +53,17 @@
         stroke: out ? ink : paper,
         "stroke-dasharray": out ? "3 2" : "none",
       });
-      const size = node.numericStyle("font-size");
+    });
+    shown.nodes("[?side]").forEach((node) => {
+      const [at, r, size] = [node.position(), node.width() / 2 + 2, node.data("font")];
+      const [dx, dy, anchor] = {
+        below: [0, r + 0.85 * size, "middle"],
+        above: [0, -r - 0.15 * size, "middle"],
+        right: [r, 0.35 * size, "start"],
+        left: [-r, 0.35 * size, "end"],
+      }[node.data("side")];
       const font = { "font-size": size, "font-weight": node.style("font-weight") };
-      shape(svg, "text", { x: cx, y: cy + r + size, "text-anchor": "middle", ...font }, node.id());
+      shape(svg, "text", { x: at.x + dx, y: at.y + dy, "text-anchor": anchor, ...font }, node.id());
     });
     const foot = shape(svg, "g", {
       transform: `translate(${x + 20 * unit} ${y + height - 56 * unit}) scale(${unit})`,

@@ -1,11 +1,12 @@
 // Starts the background job that waiting fragments need, and shows how it is doing.
 (() => {
-  let running = null; // the keys of the jobs that the last request was for, until it ends
+  let running = null; // the key of the job that the last request was for, until it ends
+  const asked = new Map(); // by job key: when the page first wanted it
   const ended = new Map(); // by job key: why it is not running
   const finished = new Map(); // by job key: how often it has ended well
 
   const boxes = () => [...document.querySelectorAll("[data-waiting]")];
-  const keysOf = (some) => [...new Set(some.map((box) => box.dataset.waiting))];
+  const boxesOf = (key) => boxes().filter((box) => box.dataset.waiting === key);
   const say = (box, text) => (box.querySelector("[role=status]").textContent = text);
 
   function timeLeft(seconds) {
@@ -24,9 +25,16 @@
     }
     const wanted = boxes().filter((box) => !ended.has(box.dataset.waiting));
     if (wanted.some((box) => box.closest("[data-busy]"))) return; // about to be drawn again
-    if (keysOf(wanted).every((key) => running?.includes(key))) return;
-    running = keysOf(wanted);
-    const fragments = [...new Set(wanted.map((box) => state.markerOf(box).dataset.fragment))];
+    // One job at a time: the latest asked for, then the shortest. One that is put off resumes.
+    const now = performance.now();
+    for (const { dataset } of wanted) if (!asked.has(dataset.waiting)) asked.set(dataset.waiting, now);
+    const order = (a, b) =>
+      asked.get(b.dataset.waiting) - asked.get(a.dataset.waiting) || a.dataset.chunks - b.dataset.chunks;
+    const next = wanted.sort(order)[0]?.dataset.waiting;
+    for (const box of wanted) if (box.dataset.waiting !== next) say(box, "Next in line");
+    if (!next || next === running) return;
+    running = next;
+    const fragments = boxesOf(next).map((box) => state.markerOf(box).dataset.fragment);
     const request = { address: state.address(), fragments, at: Date.now() };
     dash_clientside.set_props("job-request", { data: request });
   }
@@ -38,44 +46,44 @@
   dash_clientside.jobs = {
     progress({ key, title, done, total, left }) {
       current = key;
-      for (const box of boxes().filter((box) => !ended.has(box.dataset.waiting))) {
+      if (ended.has(running)) return stop(); // Cancel came before this process had started
+      for (const box of boxesOf(running)) {
         box.querySelector("strong").textContent = title;
         Object.assign(box.querySelector("progress"), { max: total, value: done });
         say(box, `${Math.floor((100 * done) / total)}%${timeLeft(left)}`);
       }
-      // Cancel may have been pressed before this process had started.
-      if (running?.every((one) => ended.has(one))) stop();
     },
     outcome({ done, failed }) {
-      const keys = running ?? [];
+      const key = running;
       running = current = null;
-      for (const key of keys) {
-        if (done) finished.set(key, (finished.get(key) ?? 0) + 1) && ended.delete(key);
-        else ended.set(key, failed ?? STOPPED);
+      if (!done) {
+        ended.set(key, failed ?? STOPPED);
+        return update();
       }
-      if (done) state.refresh(boxes().map(state.markerOf));
-      else update();
+      finished.set(key, (finished.get(key) ?? 0) + 1);
+      ended.delete(key);
+      state.refresh(boxesOf(key).map(state.markerOf));
     },
   };
 
   function stop() {
-    const keys = [...running, current].filter(Boolean);
+    const keys = [running, current].filter(Boolean);
     dash_clientside.set_props("job-cancel", { data: { keys, at: Date.now() } });
   }
 
   document.addEventListener("click", (event) => {
-    const button = event.target.closest("[data-job]")?.dataset.job;
-    if (button === "cancel" && running) {
-      for (const key of running) ended.set(key, STOPPED);
-      stop();
-      update();
-    } else if (button === "resume") {
-      running = null;
-      ended.clear();
-      finished.clear();
-      for (const box of boxes()) say(box, "Starting…");
-      update();
+    const button = event.target.closest("[data-job]");
+    if (!button) return;
+    const key = button.closest("[data-waiting]").dataset.waiting;
+    if (button.dataset.job === "cancel") {
+      ended.set(key, STOPPED);
+      if (key === running) stop();
+    } else {
+      if (key === running) running = null;
+      for (const known of [ended, finished, asked]) known.delete(key);
+      for (const box of boxesOf(key)) say(box, "Starting…");
     }
+    update();
   });
 
   // Dash says nothing when its server has gone, so ask whenever the page is waiting for it.

@@ -20,7 +20,7 @@ from ricciscope_dashboard.access import Access
 from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.commands.terminal import messages
 
-_SLOW_IMPORTS = ("sklearn.metrics", "ot")  # a first click should not wait for them
+_SLOW_IMPORTS = ("sklearn.metrics", "sklearn.cluster")  # a first click should not wait for them
 
 
 def serve(port: int, access: Access, *, browser: bool) -> None:

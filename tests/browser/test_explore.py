@@ -31,7 +31,7 @@ def test_the_slider_filters_without_moving_genes(tab):
     assert len(tab.drawn("edge:visible")) == 1481
     positions = tab.drawing("cy.nodes().map((node) => node.position())")
     for _ in range(20):
-        tab.page.get_by_role("slider").press("ArrowRight")
+        tab.page.get_by_role("slider").first.press("ArrowRight")
     tab.settle()
     left = len(tab.drawn("edge:visible"))
     assert 587 <= left < 608  # FLI1–ETV6 still passes, and EWSR1–KEL no longer

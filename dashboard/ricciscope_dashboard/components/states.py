@@ -20,7 +20,7 @@ def waiting(pending: NotReadyError, *, compact: bool = False) -> Node:
             html.Button("Resume", className="button primary", **data(job="resume")),
         ],
         className="waiting compact" if compact else "waiting state",
-        **data(waiting=job.key),
+        **data(waiting=job.key, chunks=len(job.chunks)),
     )
 
 

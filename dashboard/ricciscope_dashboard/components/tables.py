@@ -114,7 +114,7 @@ def _column(field: str, column: Column) -> dict[str, object]:
     shared = {"field": field, "headerName": label, "headerTooltip": meaning}
     if not spec:
         return {**shared, "cellDataType": "text", "tooltipField": field}
-    number = f"d3.format('{spec}')(params.value)"
+    number = f"d3.format('{spec.replace('g', '~g')}')(params.value)"  # ~ trims, as Python does
     if spec.startswith("+") and spec.endswith("f"):  # no change has no sign
         number = f"(-5e-6 < params.value && params.value < 5e-6 ? '0' : {number})"
     formatter = {"function": f"params.value == null ? '–' : {number}"}

@@ -10,6 +10,7 @@ from ricciscope.chunks import run
 from ricciscope.network.critical import critical_curvature
 from ricciscope.network.layout import plan_layout
 from ricciscope.network.one_step import pair_curvature
+from ricciscope.perturb.explanation import explain_knockout
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from ricciscope.samples.distances import sample_distances
 from ricciscope.transport.kernel import _CACHE
@@ -29,5 +30,6 @@ def compile_kernels() -> None:
     sample_distances(pd.DataFrame(np.arange(1.0, 21.0).reshape(10, 2), list(toy)), toy)
     for screen in (knockout_screen, edge_screen):
         screen(toy, [("0", "1")])
+    explain_knockout(toy, ("0", "1"), ["2"])
     with suppress(OSError):  # in a read-only install, numba keeps its cache elsewhere
         _DONE.touch()

@@ -16,7 +16,6 @@ SHOWN = {"all": "With the rest", "candidates": "Candidates only"}
 _ROLES = ["Watched", "One hop", "Two hops", "Further", "No effect"]
 _COLOURS = np.array([*CATEGORIES[:4], "#c3c8cf"])
 _MOST_GREYED = 300
-_MOST_NAMED = 40
 _OVAL = 0.85  # width over height, before the drawing widens it
 _SPREAD = 2.5  # drawn this much larger and seen from further off, the greyed names do not clash
 
@@ -45,7 +44,7 @@ def canvas(view: View) -> Node:
         network,
         _SPREAD * _with_rim(positions(view, network.among(coloured)), network, coloured),
         genes={
-            "focus": network.genes.isin([*screen.watched, *screen.candidates.index[:_MOST_NAMED]]),
+            "focus": network.genes.isin(screen.watched),
             "colour": _COLOURS[roles],
             "size": _SPREAD * np.select([roles == 0, coloured], [32, 21], 10),
             "level": np.where(coloured, 1, -1),
