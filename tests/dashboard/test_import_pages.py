@@ -6,6 +6,7 @@ from cohort_files import write_cohort
 from ricciscope.io import expression
 from ricciscope.study.library import list_studies
 from ricciscope.study.running import cached
+from ricciscope_dashboard.access import Access
 from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.pages import PAGES
 from ricciscope_dashboard.view import View
@@ -13,7 +14,7 @@ from ricciscope_dashboard.view import View
 
 @pytest.fixture(scope="module")
 def client():
-    return create_app().server.test_client()
+    return create_app(Access()).server.test_client()
 
 
 @pytest.fixture

@@ -110,7 +110,8 @@ def test_offline_a_large_network_is_used_whole(files, monkeypatch):
 def test_a_weighted_network_is_a_study_by_itself(draft, files):
     network = draft().network("A")
     nx.to_pandas_edgelist(network)[["source", "target", "r"]].to_csv(files / "r.csv", index=False)
-    study = editing.store_study(draft_study(network=files / "r.csv"))
+    study = editing.store_study(draft_study(network=files / "r.csv", network_samples=6))
+    assert study.network().graph["samples"] == 6
     pairs = list(network.edges)
     assert np.allclose(rs.pair_curvature(study.network(), pairs), rs.pair_curvature(network, pairs))
 

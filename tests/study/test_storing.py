@@ -145,7 +145,7 @@ def test_a_damaged_study_spoils_no_other_and_can_be_deleted(study, studies):
 
 
 def test_listing_opens_no_study(study, studies, monkeypatch):
-    shutil.copy(VERSION_1, studies / "copied.ricciscope")
+    shutil.copy(studies / "version-1.ricciscope", studies / "copied.ricciscope")
     monkeypatch.setattr(store, "read_study", lambda *_: pytest.fail("Opened"))
     assert own()["copied"].contents == study.contents()
 

@@ -43,6 +43,9 @@ def import_study(
         Literal["strength", "length", "correlation"] | None,
         _reading("What the weights of a network by itself are."),
     ] = None,
+    network_samples: Annotated[
+        int | None, typer.Option(min=4, help="How many samples are behind a weighted network.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the receipt.")] = False,
 ) -> None:
     """Make a study from your files, and show what was read."""
@@ -82,6 +85,7 @@ def import_study(
             network=graph,
             metabolic_model=metabolic_model,
             gene_list=gene_list,
+            network_samples=network_samples,
             title=name,
             settings=Settings(groups, patients, scale, topology, genes, shared.gene_names(focus)),
         )

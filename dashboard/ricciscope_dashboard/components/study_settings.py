@@ -1,6 +1,6 @@
 """The choices that make a study, for the import wizard and for a re-run."""
 
-from typing import cast
+from typing import Any, cast
 
 import dash_mantine_components as dmc
 from dash import html
@@ -63,7 +63,7 @@ def settings_form(view: View, study: Study) -> list[Node]:
     return [*fields, tags(view, "opens", "Focus genes", list(study.focus))]
 
 
-def tags(view: View, key: str, title: str, default: list[str], **props: object) -> Node:
+def tags(view: View, key: str, title: str, default: list[str], **props: Any) -> Node:
     """Words to type, or to pick from `data`."""
     value = view.shown.texts(key, default)
     return controls.control(dmc.TagsInput, key, title, value, splitChars=[",", ";", " "], **props)

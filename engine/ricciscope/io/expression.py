@@ -112,7 +112,7 @@ def _prepare(
     if scale not in (None, *get_args(Scale)):
         raise InputError(f"`scale` must be one of {name_some(get_args(Scale))}, not {scale!r}.")
     source = matrix.source
-    as_read, receipt = _usable_samples(matrix)
+    as_read, emptied = _usable_samples(matrix)
     genes = _map_rows(matrix, known, like)
     reason = "as stated"
     if like:
@@ -122,7 +122,7 @@ def _prepare(
     elif scale is None:
         scale, reason = infer_scale(as_read, array=_are_probes(as_read.index))
     check_scale(as_read, scale, source)
-    receipt += note("Scale", f"{scale.capitalize()}: {reason}.") + mapping_receipt(genes)
+    receipt = note("Scale", f"{scale.capitalize()}: {reason}.") + mapping_receipt(genes)
     merged, merges = _merge_repeats(as_read, genes["symbol"], scale)
     if scale == "linear" and are_fractions(as_read):
         merged = merged * 1e6  # log2(x + 1) would leave fractions all but linear
@@ -135,6 +135,7 @@ def _prepare(
         values, fitted, steps = normalise(merged, scale, source)
         steps += _odd_columns(values)
     annotations, merged_labels = tidy_labels(matrix.annotations.reindex(values.columns).fillna(""))
+    steps += merged_labels
     size = f"{len(values):,} genes from {len(as_read):,} rows; samples: {values.shape[1]:,}."
     return Expression(
         values=values,
@@ -144,12 +145,7 @@ def _prepare(
         genes=genes,
         normalisation=fitted,
         annotations=annotations,
-        receipt=matrix.receipt
-        + note("Expression", size)
-        + receipt
-        + merges
-        + steps
-        + merged_labels,
+        receipt=matrix.receipt + emptied + note("Expression", size) + receipt + merges + steps,
     )
 
 
@@ -178,7 +174,7 @@ def _odd_columns(values: pd.DataFrame) -> Receipt:
     with np.errstate(invalid="ignore", divide="ignore"):
         likeness = ranks.corrwith(ranks.median(axis=1)).fillna(0)
     odd = likeness.index[(likeness < 0.4) & (likeness.median() > 0.8)]
-    text = "Unlike every sample; remove them from the file if they are annotations"
+    text = "Unlike the rest, so either poor samples or annotations to remove from the file"
     return listing("Odd columns", text, odd, warning=True)
 
 
@@ -194,7 +190,7 @@ def _map_rows(matrix: Matrix, known: pd.DataFrame, like: Expression | None) -> p
     if probes and not listed.any():
         raise InputError(
             f"{matrix.source} names its rows by probe ({name_some(names, most=2)}). Give the "
-            f"annotation file of {matrix.platform or 'its array'}, from GEO, as `platform`."
+            f"annotation file of {matrix.platform or 'its array'}, from GEO, as the platform."
         )
     genes = known.reindex(names).fillna({"symbol": "", "status": "unmapped"})
     if not probes and (like or not listed.any()):
@@ -206,7 +202,7 @@ def _map_rows(matrix: Matrix, known: pd.DataFrame, like: Expression | None) -> p
         kind = "ids of human genes" if is_gene_id(names[0]) else "genes"
         raise InputError(
             f"{matrix.source}: few of its rows ({name_some(names, most=2)}) are {kind}. Sum "
-            "transcripts by gene, give probes their `platform`, and use human gene symbols."
+            "transcripts by gene, give probes their platform file, and use human gene symbols."
         )
     return genes
 

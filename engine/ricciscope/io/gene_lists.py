@@ -50,7 +50,7 @@ def _typed_names(table: Table) -> list[str]:
     if len(table.rows) > 1 and len(table.columns) > 1 and not all(map(str.isupper, names)):
         raise InputError(
             f"{table.source} has several columns ({name_some(table.frame().iloc[0], most=3)}). "
-            "Call the one with the genes “gene”, or name it with `column`."
+            "Call the one with the genes “gene”."
         )
     # In a column, a cell with spaces is a title.
     return [cell for cell in cells if " " not in cell] if len(table.columns) == 1 else names

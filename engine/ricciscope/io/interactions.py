@@ -84,7 +84,7 @@ def keep_types(found: Interactions, types: Collection[str] | None) -> tuple[pd.D
     """The pairs of the chosen types; by default, all direct ones between two genes."""
     if "type" not in found.pairs:
         if types is not None:
-            raise InputError(f"{found.source} has no interaction types. Leave out `types`.")
+            raise InputError(f"{found.source} has no interaction types. Choose none.")
         return found.pairs, []
     kinds = found.pairs["type"].str.lower()
     present = set(kinds)
@@ -99,7 +99,7 @@ def keep_types(found: Interactions, types: Collection[str] | None) -> tuple[pd.D
     if present and not chosen:
         raise InputError(
             f"{found.source} has no direct interaction between two genes, only "
-            f"{name_some(sorted(present))}. To use those, name them in `types`."
+            f"{name_some(sorted(present))}. To use those, name them as the types to keep."
         )
     return found.pairs[kinds.isin(chosen)], receipt
 
@@ -195,7 +195,7 @@ def _string_links(table: Table, info: FilePath | None, min_score: float) -> Inte
     if info is None:
         raise InputError(
             f"{table.source} names proteins by STRING id.{foreign} "
-            f"Give STRING's {species}.protein.info file as `info`."
+            f"Give STRING's {species}.protein.info file as well."
         )
     proteins = read_table(info)
     ids = proteins.text(proteins.require("string_protein_id", "protein_external_id"))

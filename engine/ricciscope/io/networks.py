@@ -129,8 +129,8 @@ def _add_edges(
             repeats.append(f"{a}–{b}")
         else:
             raise InputError(
-                f"{source} gives {a}–{b} two different weights. Keep one of them, or read only "
-                'the edges with weights="ignore".'
+                f"{source} gives {a}–{b} two different weights. Keep one of them, or remove "
+                "the column of weights."
             )
     return listing("Self-loops", "Dropped", loops) + listing("Repeated edges", "Dropped", repeats)
 
@@ -145,7 +145,7 @@ def _infer_meaning(name: str, values: pd.Series, source: str) -> str:
         raise InputError(
             f"{source} has weights from {values.min():g} to {values.max():g}, which could be "
             "strengths (large is close) or lengths (large is far). Call them “strength” or "
-            '“length” in the file, or give weights="strength", "length" or "ignore".'
+            "“length” in the file, or state what the weights are."
         )
     return "strength"
 

@@ -50,7 +50,7 @@ def infer_decimal_mark(cells: list[str], source: str, *, trust_points: bool) -> 
             return ","
         raise InputError(
             f"{source}: “{cell}” could have decimals or be in the thousands. Save the numbers "
-            'without thousands separators, or give the decimal mark: decimal="." or ",".'
+            "without thousands separators, or state the decimal mark."
         )
     return "."
 

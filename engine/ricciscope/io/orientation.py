@@ -57,7 +57,7 @@ def _infer(
         return "rows", "there are more rows than columns"
     raise InputError(
         f"{source}: the names do not show whether genes are in rows or in columns. Call the first "
-        'column “gene” or “sample”, or give genes_in="rows" or "columns".'
+        "column “gene” or “sample”, or state where the genes are."
     )
 
 

@@ -1,6 +1,7 @@
 """Sample sheets, lined up with an expression's samples."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,9 +57,8 @@ def read_sample_sheet(
     respelled = [f"{name} → {sample}" for sample, name in matches.items() if name != sample]
     unlisted = [sample for sample in samples if sample not in matches]
     unmeasured = ids[(ids != "") & ~ids.isin(matches.values())]
-    text = (
-        f"Column {table.columns[column] or column + 1} names {len(matches):,} of {len(samples):,}."
-    )
+    where = table.columns[column] or column + 1
+    text = f"{len(matches):,} of {len(samples):,} are named in column “{where}”."
     receipt = table.receipt + note("Samples", text)
     receipt += listing("Sample names", "Matched despite their spelling", respelled)
     receipt += listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
@@ -69,7 +69,7 @@ def read_sample_sheet(
 def tidy_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
     """Empty the words for "missing"; labels that differ in case or spaces take the commonest form.
 
-    >>> list(tidy_labels(pd.DataFrame({"group": ["EWS", "ews", "EWS", "NA"]}))[0]["group"])
+    >>> list(tidy_labels(pd.DataFrame({"group": ["EWS", "ews.", "EWS", "NA"]}))[0]["group"])
     ['EWS', 'EWS', 'EWS', '']
     """
     tidy, changes = frame.copy(), []
@@ -79,12 +79,14 @@ def tidy_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
         for label in (
             labels.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
         ):
-            folded = "".join(label.casefold().split())
+            folded = "".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
             known = not _NO_LABEL.fullmatch(label)
             spellings[label] = commonest.setdefault(folded, label) if known else ""
         changes += [f"{old} → {new}" for old, new in spellings.items() if new not in ("", old)]
         tidy[column] = labels.map(spellings)
-    return tidy, listing("Labels", "Merged, as they differ only in case or spaces", changes)
+    return tidy, listing(
+        "Labels", "Merged, as they differ only in case, spaces or a full stop", changes
+    )
 
 
 def read_classes(path: FilePath, samples: Sequence[str]) -> pd.Series:

@@ -31,7 +31,7 @@ def sheet_as_text(data: bytes, source: str, sheet: str | None) -> tuple[str, byt
         sizes = [page.height * page.width for page in found if page.width > 1 and page.height > 1]
         if not found or (len(sizes) > 1 and sizes[0] < 3 * sizes[1]):
             raise InputError(
-                f"{source} has the sheets {name_some(names)}. Name one of them with `sheet`."
+                f"{source} has the sheets {name_some(names)}. Name the worksheet to read."
             )
         text = io.StringIO()
         csv.writer(text, delimiter="\t").writerows(

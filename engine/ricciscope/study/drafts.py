@@ -120,10 +120,10 @@ def _receipt(draft: Study, networks: dict[str, Receipt]) -> dict[str, Receipt]:
     inputs = draft.inputs
     sections = {
         "Samples": outlook.about_samples(draft) + inputs.notes.get("sheet", []),
+        "Analysis": outlook.about_analysis(draft),
         "Expression": inputs.measured.receipt if inputs.measured else [],
         **{f"Added samples {n}": batch.receipt for n, batch in enumerate(inputs.added, 1)},
         **{title: inputs.notes.get(name, []) for name, title in _INPUT_SECTIONS.items()},
         **networks,
-        "Analysis": outlook.about_analysis(draft),
     }
     return {title: notes for title, notes in sections.items() if notes}

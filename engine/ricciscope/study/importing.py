@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeGuard
 
 import networkx as nx
 import pandas as pd
@@ -36,19 +37,22 @@ def draft_study(
     network: FilePath | nx.Graph | None = None,
     metabolic_model: FilePath | nx.Graph | None = None,
     gene_list: FilePath | None = None,
+    network_samples: int | None = None,
     title: str | None = None,
     settings: Settings | None = None,
 ) -> Study:
     """A study that is not stored yet: read its `.receipt`, then give it to `store_study`.
 
     Each input is a file, or what its reader returned, which is the way to use a reader's options.
-    A `network` without `expression` must have weights, and is a study by itself.
+    A `network` without `expression` must have weights, and is a study by itself;
+    `network_samples` is then the number of samples behind its correlations, if that is known.
     """
     settings = settings or Settings()
     if expression is None:
         if network is None or any(x is not None for x in (sheet, metabolic_model, gene_list)):
             raise InputError("Give an expression table, or else a weighted network alone.")
-        study = _ready_made(read_network(network) if _is_path(network) else network)
+        graph = read_network(network) if _is_path(network) else network
+        study = _ready_made(graph, network_samples)
     else:
         prepare_names(own_network=network is not None)
         if isinstance(expression, pd.DataFrame):
@@ -83,7 +87,7 @@ def sheet_from_frame(frame: pd.DataFrame, samples: pd.Index) -> SampleSheet:
     return SampleSheet(text.reindex(samples, fill_value=""), receipt + merged)
 
 
-def _is_path(value: object) -> bool:
+def _is_path(value: object) -> TypeGuard[FilePath]:
     return isinstance(value, str | os.PathLike)
 
 
@@ -103,7 +107,7 @@ def _inputs(
             sheet = read_sample_sheet(sheet, samples)
         table = sheet.values.reindex(samples, fill_value="").join(table, rsuffix=" (expression)")
         notes["sheet"] = sheet.receipt
-    graphs = {
+    graphs: dict[str, nx.Graph] = {
         "network": read_network(network, weights="ignore") if _is_path(network) else network,
         "metabolic": read_metabolic_network(metabolic) if _is_path(metabolic) else metabolic,
     }
@@ -121,7 +125,7 @@ def _inputs(
     )
 
 
-def _ready_made(graph: nx.Graph) -> Study:
+def _ready_made(graph: nx.Graph, samples: int | None) -> Study:
     if not nx.get_edge_attributes(graph, "strength"):
         raise InputError(
             "This network has no weights, so it needs an expression table. For a study by itself, "
@@ -129,8 +133,8 @@ def _ready_made(graph: nx.Graph) -> Study:
         )
     arrays = as_arrays(graph)
     network = as_graph(arrays.among(arrays.degrees > 0), weighted=True)
-    if graph.graph.get("samples"):
-        network.graph["samples"] = int(graph.graph["samples"])
+    if samples := samples or graph.graph.get("samples"):
+        network.graph["samples"] = int(samples)
     lone = listing("Genes without an edge", "Left out", arrays.genes[arrays.degrees == 0])
     inputs = Inputs(notes={"network": graph.graph.get("receipt", []) + lone})
     return Study("", "", "", networks={READY_MADE: network}, inputs=inputs)

@@ -150,7 +150,7 @@ class Study:
         """What the study holds, in words, by heading."""
         contents = {}
         if len(self.sheet):
-            counted = [f"{name} {size}" for name, size in self.labels.value_counts().items()]
+            counted = [f"{name} ({size})" for name, size in self.labels.value_counts().items()]
             sizes = ", ".join(counted) if len(counted) <= 6 else name_some(counted)
             contents["Samples"] = f"{len(self.sheet):,}" + (f": {sizes}" if sizes else "")
         if self.expression is not None:

@@ -34,10 +34,13 @@ def about_samples(study: Study) -> Receipt:
     if not len(study.sheet):
         return []
     sizes = study.labels.value_counts()
-    named = [f"{group} {size}" for group, size in sizes.items()]
+    named = [f"{group} ({size})" for group, size in sizes.items()]
     if study.group_column is None:
         text = f"None, so all {len(study.sheet):,} samples make one; clusters can become groups."
         receipt = note("Groups", text)
+        if "sheet" in study.inputs.notes:
+            text = "No column is chosen for groups. The sheet's columns"
+            receipt += listing("Sheet not used", text, study.sheet.columns, warning=True)
     else:
         receipt = note("Groups", f"By “{study.group_column}”: {name_some(named, most=20)}.")
         unlabelled = study.labels.index[study.labels.isna()]

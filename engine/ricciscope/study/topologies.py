@@ -72,7 +72,7 @@ def build(inputs: Inputs, settings: Settings, measured: pd.Index) -> Topologies:
     clustering, receipt = None, {}
     if settings.scale != "centred":
         whole, origin = _load(inputs, "string" if inputs.network is None else "own", measured)
-        clustering, dropped = _measured_part(whole, measured)
+        clustering, dropped = _measured_part(whole, measured, DISTANCES)
         receipt[DISTANCES] = origin + dropped
     whole, origin = _load(inputs, str(settings.topology), measured)
     if settings.genes != "all":
@@ -87,7 +87,7 @@ def build(inputs: Inputs, settings: Settings, measured: pd.Index) -> Topologies:
             f"or choose the known ones, which come from {files}."
         )
         origin += note("Genes", text, warning=True)
-    curvature, dropped = _measured_part(whole, measured)
+    curvature, dropped = _measured_part(whole, measured, CURVATURE)
     return Topologies(clustering, as_graph(curvature), receipt | {CURVATURE: origin + dropped})
 
 
@@ -148,7 +148,9 @@ def _gene_list(inputs: Inputs, settings: Settings) -> tuple[list[str], str]:
     return [*intogen_genes().genes, *_paper().genes, *focus], credit
 
 
-def _measured_part(whole: NetworkArrays, measured: pd.Index) -> tuple[NetworkArrays, Receipt]:
+def _measured_part(
+    whole: NetworkArrays, measured: pd.Index, title: str
+) -> tuple[NetworkArrays, Receipt]:
     if not whole.genes.isin(measured)[whole.edges].all(axis=1).any():
         raise InputError(
             f"No edge of the network joins two genes of the expression, which has "
@@ -157,8 +159,12 @@ def _measured_part(whole: NetworkArrays, measured: pd.Index) -> tuple[NetworkArr
     topology = measured_topology(whole, measured)
     kept, dropped = topology.arrays, topology.dropped
     size = f"{len(kept.genes):,} genes and {len(kept.edges):,} edges"
-    few = len(kept.genes) < 0.1 * len(whole.genes)
-    receipt = note("Used", f"{size}{', under a tenth of it' if few else ''}.", warning=few)
+    receipt = note("Used", f"{size}.")
+    if len(kept.genes) < 0.1 * len(whole.genes):
+        text = (
+            f"Only {len(kept.genes):,} of its {len(whole.genes):,} genes are measured and linked."
+        )
+        receipt += note(title, text, warning=True)
     receipt += listing("Not measured", "Left out", dropped["not measured"])
     apart = dropped["outside the largest component"]
     return kept, receipt + listing("Outside the largest component", "Left out", apart)

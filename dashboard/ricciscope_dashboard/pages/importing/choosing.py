@@ -5,10 +5,10 @@ from dash import html
 from ricciscope.study.editing import open_study_file
 from ricciscope_dashboard.components.base import Node, action, note, row
 from ricciscope_dashboard.components.panel import heading
-from ricciscope_dashboard.components.study_settings import KEYS, box
+from ricciscope_dashboard.components.study_settings import box
 from ricciscope_dashboard.components.upload import upload
 from ricciscope_dashboard.edits import edit, edit_button
-from ricciscope_dashboard.pages.importing.reading import only_file
+from ricciscope_dashboard.pages.importing.reading import OPTIONS, only_file
 from ricciscope_dashboard.uploads import discard
 from ricciscope_dashboard.view import PAGE, Changes, View
 
@@ -33,7 +33,7 @@ def page(view: View) -> Node:
     onward = note("Choose an expression file to go on.")
     if view.texts("expression") or view.texts("network"):
         # What was chosen for other files may not fit these.
-        changes = {"step": "review", **dict.fromkeys(KEYS)}
+        changes = {"step": "review", **dict.fromkeys(OPTIONS)}
         onward = action("Read the files", changes, look="button primary")
     steps = [
         box("Your cohort", html.Div(cohort, className="halves")),

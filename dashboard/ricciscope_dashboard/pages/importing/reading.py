@@ -6,6 +6,7 @@ from threading import Lock
 from typing import Any
 
 from ricciscope.errors import InputError
+from ricciscope.io import limits
 from ricciscope.io.expression import read_expression
 from ricciscope.io.files import suffix_of
 from ricciscope.io.networks import read_network
@@ -13,21 +14,23 @@ from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.io.sheets import read_sample_sheet
 from ricciscope.study.importing import draft_study, prepare_names
 from ricciscope.study.model import Study
-from ricciscope_dashboard.components.study_settings import chosen_settings
+from ricciscope_dashboard.components.study_settings import KEYS, chosen_settings
 from ricciscope_dashboard.uploads import discard, uploaded
 from ricciscope_dashboard.view import View
 
+OPTIONS = (
+    *KEYS,
+    *("genes_in", "decimal", "ids", "weights", "types", "n"),
+    *("worksheet", "sheet_worksheet", "network_worksheet"),
+)
+"""Every key of the URL that bears on a draft, but for the uploads."""
+
 _UPLOADS = ("expression", "sheet", "platform", "network", "info", "list", "model")
-_MEMOS = _expression, _sheet, _network, _model, _draft = [
-    lru_cache(1)(function)
-    for function in (
-        read_expression,
-        read_sample_sheet,
-        read_network,
-        read_metabolic_network,
-        draft_study,
-    )
-]
+_expression = lru_cache(1)(read_expression)
+_sheet = lru_cache(1)(read_sample_sheet)
+_network = lru_cache(1)(read_network)
+_model = lru_cache(1)(read_metabolic_network)
+_draft = lru_cache(1)(draft_study)
 _one_at_a_time = Lock()  # a reload waits for the reading that is under way
 
 
@@ -69,6 +72,7 @@ def draft(view: View) -> Study:
             ),
             metabolic_model=model and _model(model),
             gene_list=only_file(view, "list"),
+            network_samples=None if files else view.integer("n", 0, 0, limits.MAX_SAMPLES),
             settings=settings,
         )
 
@@ -76,7 +80,7 @@ def draft(view: View) -> Study:
 def forget(view: View) -> None:
     """Free the uploads, and the memory that their values take."""
     discard([file for key in _UPLOADS for file in uploaded(view, key)])
-    for memo in _MEMOS:
+    for memo in (_expression, _sheet, _network, _model, _draft):
         memo.cache_clear()
 
 

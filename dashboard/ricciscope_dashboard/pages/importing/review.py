@@ -13,7 +13,6 @@ from ricciscope_dashboard.components.base import Node, action, row
 from ricciscope_dashboard.components.panel import columns, heading
 from ricciscope_dashboard.components.receipt import receipt
 from ricciscope_dashboard.components.study_settings import (
-    KEYS,
     SCALES,
     box,
     settings_form,
@@ -40,8 +39,8 @@ def page(view: View) -> Node:
     try:
         draft = reading.draft(view)
     except RicciScopeError as error:
-        touched = any(view.texts(key) for key in KEYS)
-        reset = touched and action("Reset the settings", dict.fromkeys(KEYS))
+        touched = any(view.texts(key) for key in reading.OPTIONS)
+        reset = touched and action("Reset the settings", dict.fromkeys(reading.OPTIONS))
         problem = html.P(str(error), role="alert", className="problem")
         scale = controls.select(
             view, "scale", "Scale of the values", SCALES, placeholder="Inferred"
@@ -56,6 +55,7 @@ def page(view: View) -> Node:
         "Settings",
         text_field(view, "name", "Name of the study", draft.title),
         *settings_form(view, draft),
+        None if view.texts("expression") else text_field(view, "n", "Samples behind it, if known"),
         html.Details(options, className="more"),
         row(edit_button("Create the study", create_study), back),
     )
