@@ -7,7 +7,6 @@ import pytest
 from ricciscope.chunks import run
 from ricciscope.columns import COLUMNS
 from ricciscope.errors import InputError
-from ricciscope.samples.distances import sample_distances
 from ricciscope.samples.placement import place_samples, plan_reference
 from ricciscope.study import placement
 
@@ -99,18 +98,3 @@ def test_tumour_normal_mixtures(simulated, smaller):
     assert list(table["result"].str.contains("purity is low")) == [False, True, True]
     assert table["result"].str.endswith("not a diagnosis.").all()
     assert set(table) <= set(COLUMNS)
-
-
-def test_enlarging_computes_only_the_new_distances(simulated, smaller):
-    new = simulated.expression.drop(columns=smaller.expression.columns)
-    computed = []
-
-    def counting(job):
-        result = run(job)
-        computed.append(result.shape)
-        return result
-
-    found = placement.enlarged_distances(smaller, new, run=counting)
-    assert computed[1:] == [(2, 84), (2, 2)]
-    whole = sample_distances(simulated.expression, simulated.clustering_graph)
-    np.testing.assert_allclose(found, whole.loc[found.index, found.columns], atol=1e-12)

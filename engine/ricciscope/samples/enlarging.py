@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Job, Runner
-from ricciscope.errors import InputError, name_some
+from ricciscope.chunks import Job
 from ricciscope.network.arrays import Network, NetworkArrays
 from ricciscope.samples.distances import plan_distances_between, stationary_distributions
 from ricciscope.samples.new_samples import line_up
@@ -17,17 +16,18 @@ def plan_new_distances(
     return plan_distances_between(*_distributions(new, cohort, graph))
 
 
-def enlarge_distances(
-    distances: pd.DataFrame, new: pd.DataFrame, cohort: pd.DataFrame, graph: Network, run: Runner
-) -> pd.DataFrame:
-    """The cohort's `distances` as they are, with a row and a column for each new sample."""
+def plan_enlargement(
+    new: pd.DataFrame, cohort: pd.DataFrame, graph: Network
+) -> tuple[Job[pd.DataFrame], Job[pd.DataFrame]]:
+    """W1 from the new samples to the cohort's, and among themselves."""
     topology, added, known = _distributions(new, cohort, graph)
-    if len(taken := added.columns.intersection(known.columns)):
-        raise InputError(f"The cohort already has {name_some(taken)}. Give new samples new names.")
-    across = run(plan_distances_between(topology, added, known))[distances.columns].to_numpy()
-    within = run(plan_distances_between(topology, added)).to_numpy()
-    samples = distances.index.append(added.columns)
-    values = np.block([[distances.to_numpy(), across.T], [across, within]])
+    return plan_distances_between(topology, added, known), plan_distances_between(topology, added)
+
+
+def enlarged(distances: pd.DataFrame, across: pd.DataFrame, within: pd.DataFrame) -> pd.DataFrame:
+    """The cohort's `distances` as they are, with a row and a column for each new sample."""
+    samples, rows = distances.index.append(within.index), across.to_numpy()
+    values = np.block([[distances.to_numpy(), rows.T], [rows, within.to_numpy()]])
     return pd.DataFrame(values, samples, samples)
 
 

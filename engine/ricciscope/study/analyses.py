@@ -17,6 +17,7 @@ from ricciscope.network.dynamic import (
 )
 from ricciscope.network.modules import GeneModules, plan_gene_modules
 from ricciscope.samples.distances import plan_sample_distances
+from ricciscope.samples.enlarging import enlarged, plan_enlargement
 from ricciscope.study.model import Study
 from ricciscope.study.running import cached
 
@@ -57,14 +58,39 @@ def modules(study: Study, group: str | None = None, *, run: Runner = cached) -> 
 
 
 def distances(study: Study, *, run: Runner = cached) -> pd.DataFrame:
-    """W1 between every two samples."""
+    """W1 between every two samples. Adding samples to a study computes only theirs."""
     if study.distances is not None:
         return study.distances
-    return run(_plan_distances(study))
+    found = run(_plan_distances(study))
+    for across, within in _plan_additions(study):
+        found = enlarged(found, run(across), run(within))
+    return found
+
+
+def levels(study: Study) -> pd.DataFrame:
+    """The expression that W1 works on.
+
+    One negative value changes how a whole table becomes weights, so an added sample brings none
+    into a cohort that had none.
+    """
+    values = study.expression_of()
+    if study.inputs.added and not (study.measured.values < 0).any(axis=None):
+        return values.clip(lower=0.0)
+    return values
 
 
 @lru_cache(maxsize=4)  # with a large cohort, even the plan takes a second
 def _plan_distances(study: Study) -> Job[pd.DataFrame]:
     if study.expression is None or study.clustering_graph is None:
         raise MissingInputError(f"This needs samples with expression, and {study.title} has none.")
-    return plan_sample_distances(study.expression, study.clustering_graph)
+    first = study.measured.values if study.inputs.added else study.expression
+    return plan_sample_distances(first, study.clustering_graph)
+
+
+@lru_cache(maxsize=4)
+def _plan_additions(study: Study) -> list[tuple[Job[pd.DataFrame], Job[pd.DataFrame]]]:
+    jobs, values = [], levels(study)
+    for batch in study.inputs.added:
+        earlier = values.iloc[:, : values.columns.get_loc(batch.values.columns[0])]
+        jobs.append(plan_enlargement(batch.values, earlier, study.clustering_graph))
+    return jobs

@@ -1,16 +1,20 @@
 """New patients beside a study's cohort, in plain words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import pandas as pd
 
 from ricciscope.chunks import Runner
-from ricciscope.errors import InputError, MissingInputError, name_some
-from ricciscope.samples.enlarging import enlarge_distances, plan_new_distances
-from ricciscope.samples.placement import CONFIDENCE, Reference, placed, plan_reference
-from ricciscope.study import subtypes
+from ricciscope.errors import InputError, name_some
+from ricciscope.io.expression import Expression, read_expression
+from ricciscope.io.files import FilePath
+from ricciscope.io.sheets import read_sample_sheet
+from ricciscope.network.weighting import is_constant
+from ricciscope.samples.enlarging import plan_new_distances
+from ricciscope.samples.placement import CONFIDENCE, UNLIKE, Reference, placed, plan_reference
+from ricciscope.study import analyses, subtypes
 from ricciscope.study.model import Study
 from ricciscope.study.running import cached
 
@@ -19,6 +23,15 @@ LOW_PURITY = 0.6
 _NEAREST = 5
 _SEED = 0
 _PURITY_COLUMN = re.compile(r"(?<!im)purity|cellularity|tumou?r\W?_?(content|fraction)", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class NewSamples:
+    """Samples with the cohort's genes and normalisation, their sheet, and the readers' warnings."""
+
+    expression: Expression
+    sheet: pd.DataFrame | None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +69,18 @@ class Placement:
                 f"Its tumour purity is low ({row['purity']:.0%}): normal tissue in the sample can "
                 "make it look like another subtype."
             )
+        if sample in self.study.sheet.index:
+            said.append(
+                "The cohort has a sample of this name. If it is the same one, this is no "
+                "independent check."
+            )
         return [*said, RESEARCH_ONLY]
+
+    def check_comparable(self) -> None:
+        """Refuse samples that would distort the cohort. One that is merely unlike it may join."""
+        for sample, reason in self.samples["why_unfamiliar"].items():
+            if reason not in ("", UNLIKE):
+                raise InputError(f"{sample} cannot join the study. {reason}")
 
     def table(self) -> pd.DataFrame:
         """One row for each new sample, ready to export with `about`."""
@@ -95,34 +119,44 @@ class Placement:
         return self.samples.loc[sample]
 
 
+def read_new(study: Study, files: Sequence[FilePath], sheet: FilePath | None = None) -> NewSamples:
+    """Read new samples as the study's own were read."""
+    expression = read_expression(files, like=study.measured)
+    rows = None if sheet is None else read_sample_sheet(sheet, expression.values.columns)
+    notes = expression.receipt + (rows.receipt if rows else [])
+    warnings = tuple(f"{note['label']}: {note['text']}" for note in notes if note["warning"])
+    return NewSamples(expression, None if rows is None else rows.values, warnings)
+
+
 def place(
     study: Study, new: pd.DataFrame, *, sheet: pd.DataFrame | None = None, run: Runner = cached
 ) -> Placement:
     """Place `new` samples, read `like` the study's own. Their `sheet` may give their purity."""
     cohort = study.expression_of()
-    table, model = placed(new, cohort, study.labels, _patients(study), _SEED, run)
+    table, model = placed(
+        _with_gaps(study, new), cohort, study.labels, _patients(study), _SEED, run
+    )
     table["subtype"] = table["subtype"].mask(table["unfamiliar"])
     table["purity"] = purities(pd.DataFrame() if sheet is None else sheet).reindex(table.index)
     distances = None
     if subtypes.has_wasserstein(study):
-        distances = run(plan_new_distances(new, cohort, study.clustering_graph))
+        distances = run(plan_new_distances(new, analyses.levels(study), study.clustering_graph))
         table = table.join(subtypes.sample_map(study, run=run).locate(distances))
     return Placement(study, table, distances, model)
 
 
-@lru_cache(maxsize=8)
 def reference(study: Study, *, run: Runner = cached) -> Reference:
     """The model of the study's subtypes, with its cross-validated `confusion` matrix."""
-    return run(plan_reference(study.expression_of(), study.labels, _patients(study), _SEED))
+    return _reference(study, run)
 
 
-def enlarged_distances(study: Study, new: pd.DataFrame, *, run: Runner = cached) -> pd.DataFrame:
-    """W1 between all of the study's and the new samples. Only the new ones' are computed."""
-    cohort = study.expression_levels()
-    if study.clustering_graph is None:
-        raise MissingInputError(f"This needs a network for distances, and {study.title} has none.")
-    known = subtypes.distances(study, "wasserstein", run)
-    return enlarge_distances(known, new, cohort, study.clustering_graph, run)
+def accuracy_in_words(model: Reference) -> str:
+    """How often the model was right about samples that it had not seen."""
+    right = (model.predicted == model.labels).sum()
+    return (
+        f"Held out in turn, {right:,} of the cohort's {len(model.labels):,} labelled samples "
+        f"({model.accuracy:.0%}) got their own subtype."
+    )
 
 
 def purities(sheet: pd.DataFrame) -> pd.Series:
@@ -139,6 +173,20 @@ def purities(sheet: pd.DataFrame) -> pd.Series:
             if numbers.notna().any():
                 return numbers.mask(percent, numbers / 100).rename("purity")
     return pd.Series(index=sheet.index, dtype=float, name="purity")
+
+
+@subtypes.remembered
+def _reference(study: Study, run: Runner) -> Reference:
+    return run(plan_reference(study.expression_of(), study.labels, _patients(study), _SEED))
+
+
+def _with_gaps(study: Study, new: pd.DataFrame) -> pd.DataFrame:
+    """The reader fills gaps with the first cohort's means, from which added samples move it."""
+    if not study.inputs.added:
+        return new
+    first = study.measured
+    means = first.normalisation.means[~is_constant(first.values.to_numpy())]
+    return new.mask(new.sub(means.reindex(new.index), axis=0).abs() < 1e-9)
 
 
 def _patients(study: Study) -> pd.Series | None:

@@ -1,8 +1,9 @@
 """A study's clusters: each method's, how they compare with the sheet, the map and marker genes."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import ParamSpec, cast
+from dataclasses import dataclass, field
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, cast
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from ricciscope.chunks import Result, Runner
 from ricciscope.errors import InputError, name_some
 from ricciscope.samples import clustering
 from ricciscope.samples.clustering import (
+    Agreement,
     Clustering,
     Clusterings,
     agreement,
@@ -25,12 +27,26 @@ from ricciscope.study.model import Study
 from ricciscope.study.running import cached
 
 _SEED = 0
+_STORED_CLUSTERS = "Clusters by "
 _Arguments = ParamSpec("_Arguments")
 
 
-def _remembered(function: Callable[_Arguments, Result]) -> Callable[_Arguments, Result]:
-    """Keying a large cohort's jobs is too slow for every view, so recent results stay in memory."""
-    return cast(Callable[_Arguments, Result], lru_cache(maxsize=16)(function))
+@dataclass(frozen=True)
+class _AnyRunner:
+    run: Any = field(compare=False)
+
+
+def remembered(function: Callable[_Arguments, Result]) -> Callable[_Arguments, Result]:
+    """Keep recent results in memory: keying a large cohort's jobs is too slow for every view.
+
+    The last argument is the runner, which has no bearing on a result.
+    """
+    call = cast(Callable[..., Result], function)
+    kept = lru_cache(maxsize=16)(lambda given, runner: call(*given, runner.run))
+    return cast(
+        Callable[_Arguments, Result],
+        wraps(function)(lambda *given: kept(given[:-1], _AnyRunner(given[-1]))),
+    )
 
 
 def methods(study: Study) -> dict[str, str]:
@@ -39,6 +55,14 @@ def methods(study: Study) -> dict[str, str]:
         return {"wasserstein": TITLES["wasserstein"]}
     needs_w1 = () if has_wasserstein(study) else ("wasserstein", CONSENSUS)
     return {name: title for name, title in TITLES.items() if name not in needs_w1}
+
+
+def usual_k(study: Study, method: str, *, run: Runner = cached) -> int:
+    """One cluster for each label; without labels, the suggested number."""
+    groups = known_labels(study).nunique()
+    if groups < 2:
+        return suggestion(study, method, run=run).suggested_k
+    return _papers_k(study, run) if method == "wasserstein" else int(groups)
 
 
 def has_wasserstein(study: Study) -> bool:
@@ -52,34 +76,31 @@ def clusters(
     study: Study, method: str = "wasserstein", k: int | None = None, *, run: Runner = cached
 ) -> Clustering:
     """A method's clusters; by default, the suggested number. Every k up to 10 is then ready."""
-    usual, asked = ks_to_try(_size(study)), ks_to_try(_size(study), k)
+    usual, asked = ks_to_try(size(study)), ks_to_try(size(study), k)
     return _clusterings(study, method, tuple(usual if asked[0] in usual else asked), run).at(k)
 
 
 def suggestion(study: Study, method: str = "wasserstein", *, run: Runner = cached) -> Clusterings:
     """The `suggested_k`, and the `evidence` for it."""
-    return _clusterings(study, method, tuple(ks_to_try(_size(study))), run)
+    return _clusterings(study, method, tuple(ks_to_try(size(study))), run)
 
 
 def side_by_side(
     study: Study, k: int | None = None, *, run: Runner = cached
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each sample's cluster by method; and methods' `stability`, `adjusted_rand`, `accuracy`.
+    """Each sample's cluster by method; and their `k`, `stability`, `adjusted_rand`, `accuracy`.
 
     By default k is the number of labels, or else the one that the last method suggests. Scores
     count every labelled sample, outliers too, so that all methods are judged on the same ones.
     """
     names, labels = list(methods(study)), known_labels(study)
     if k is None and labels.nunique() > 1:
-        ks = dict.fromkeys(names, labels.nunique())
-        if "wasserstein" in ks:  # as the paper cuts: a lone outlier is an extra cluster
-            w1 = distances(study, "wasserstein", run)
-            ks["wasserstein"] = clusters_for_groups(w1, labels.nunique()).k
+        ks = {name: usual_k(study, name, run=run) for name in names}
     else:
         chosen = suggestion(study, names[-1], run=run).suggested_k if k is None else k
         ks = dict.fromkeys(names, chosen)
     found = {name: clusters(study, name, ks[name], run=run) for name in names}
-    scores = pd.DataFrame(index=pd.Index(names, name="method"), dtype=float)
+    scores = pd.DataFrame({"k": ks}).rename_axis("method")
     for name, result in found.items():
         assert result.evidence is not None
         scores.loc[name, "stability"] = result.evidence.loc[ks[name], "stability"]
@@ -91,10 +112,67 @@ def side_by_side(
     return partitions.rename_axis("sample"), scores
 
 
+def in_words(study: Study, found: Clustering) -> str:
+    """How the clusters compare with the labels, and which samples stand out."""
+    match = against_labels(study, found)
+    cut = f"Cut into {found.k:,} cluster{'' if found.k == 1 else 's'}"
+    parts = [
+        f"{cut}, {match.agreeing} of {match.compared} samples fall with their own label."
+        if match.compared
+        else f"{cut}, with no labels to compare them with."
+    ]
+    if alone := found.outliers:
+        verb = "is" if len(alone) == 1 else "are"
+        parts.append(f"{name_some(alone, most=3)} {verb} unlike any other.")
+    if len(match.disagreeing) == 1 and pd.notna(other := match.matched[match.disagreeing[0]]):
+        parts.append(f"{match.disagreeing[0]} clusters with {other}.")
+    return " ".join(parts)
+
+
+def suggestion_in_words(found: Clusterings) -> str:
+    """The suggested number of clusters, and whether it is stable."""
+    k = found.suggested_k
+    if found.evidence.loc[k, "stable"]:
+        return f"Resampling suggests {k} clusters: the most at which every cluster holds."
+    return f"At no number do all clusters hold under resampling; {k} comes nearest."
+
+
+@lru_cache(maxsize=16)
+def against_labels(study: Study, found: Clustering) -> Agreement:
+    """The clusters paired with the study's labels."""
+    return agreement(found, known_labels(study))
+
+
+def sample_table(study: Study, found: Clustering) -> pd.DataFrame:
+    """By sample: its `label`, `cluster`, the label `matched` to that, `firmness` and a `note`."""
+    match = against_labels(study, found)
+    parts = [known_labels(study), found.labels, match.matched, found.firmness]
+    table = pd.concat(parts, axis=1).reindex(found.labels.index).assign(note="")
+    table.loc[match.disagreeing, "note"] = "disagrees"
+    table.loc[found.outliers, "note"] = "outlier"
+    return table.rename_axis("sample")
+
+
+def as_groups(found: Clustering) -> tuple[pd.Series, str]:
+    """Labels and a column's name for `set_groups`. Outliers get no label."""
+    labels = found.labels.drop(found.outliers).map("Cluster {}".format)
+    return labels, f"{_STORED_CLUSTERS}{TITLES[found.method]}, k = {found.k}"
+
+
+def groups_are_clusters(study: Study) -> bool:
+    """Whether the labels came from `as_groups`, and so from the very data that they divide."""
+    return (study.group_column or "").startswith(_STORED_CLUSTERS)
+
+
+@lru_cache(maxsize=16)
 def cautions(study: Study, found: Clustering) -> list[str]:
     """In plain words, the reasons to doubt that these clusters are subtypes."""
     said = []
-    for column, (theirs, ours) in confounders(found, study.sheet, study.group_column).iterrows():
+    if groups_are_clusters(study):
+        said.append("The labels are clusters of these same data, so agreement proves nothing.")
+    sheet = study.sheet.loc[:, [not str(c).startswith(_STORED_CLUSTERS) for c in study.sheet]]
+    subtype = None if groups_are_clusters(study) else study.group_column
+    for column, (theirs, ours) in confounders(found, sheet, subtype).iterrows():
         rival = "" if pd.isna(ours) else f" better than “{study.group_column}”"
         against = "" if pd.isna(ours) else f" against {ours:.2f}"
         said.append(
@@ -108,7 +186,12 @@ def cautions(study: Study, found: Clustering) -> list[str]:
 
 def sample_map(study: Study, *, run: Runner = cached) -> SampleMap:
     """The samples in a plane: by W1, or by correlation where there is no W1."""
-    return run(plan_sample_map(distances(study, _map_view(study), run)))
+    return _sample_map(study, run)
+
+
+def shown_distances(study: Study, *, run: Runner = cached) -> pd.DataFrame:
+    """The distances of the map and the heatmap, whichever method made the clusters."""
+    return distances(study, "wasserstein" if has_wasserstein(study) else "correlation", run)
 
 
 def markers(
@@ -131,7 +214,7 @@ def markers(
             )
     others = groups != first if second is None else groups == second
     sides = tuple(groups.index[groups == first]), tuple(groups.index[others])
-    return _markers(study, *sides, among is not None, run).copy()
+    return _markers(study, *sides, among is not None or groups_are_clusters(study), run).copy()
 
 
 def known_labels(study: Study) -> pd.Series:
@@ -139,20 +222,22 @@ def known_labels(study: Study) -> pd.Series:
     return study.labels[study.labels.notna() & (study.labels != "")]
 
 
-@_remembered
+@remembered
 def distances(study: Study, view: View, run: Runner) -> pd.DataFrame:
     """The distances between samples that a method works on."""
     if view == "wasserstein":
+        if study.expression is not None:
+            study.expression_levels()  # which refuses centred values
         return analyses.distances(study, run=run)
     return run(plan_expression_distances(study.expression_of(), view))
 
 
-@_remembered
+@remembered
 def _clusterings(study: Study, method: str, ks: tuple[int, ...], run: Runner) -> Clusterings:
     return clustering.clusterings(lambda view: distances(study, view, run), method, ks, _SEED, run)
 
 
-@_remembered
+@remembered
 def _markers(
     study: Study, first: tuple[str, ...], second: tuple[str, ...], from_clusters: bool, run: Runner
 ) -> pd.DataFrame:
@@ -161,9 +246,18 @@ def _markers(
     return run(plan_marker_genes(values, first, second, from_clusters=from_clusters, graph=graph))
 
 
-def _map_view(study: Study) -> View:
-    return "wasserstein" if has_wasserstein(study) else "correlation"
+@remembered
+def _sample_map(study: Study, run: Runner) -> SampleMap:
+    return run(plan_sample_map(shown_distances(study, run=run)))
 
 
-def _size(study: Study) -> int:
+@remembered
+def _papers_k(study: Study, run: Runner) -> int:
+    """As the paper cuts: a lone outlier is an extra cluster."""
+    w1 = distances(study, "wasserstein", run)
+    return clusters_for_groups(w1, known_labels(study).nunique()).k
+
+
+def size(study: Study) -> int:
+    """The number of samples that can be clustered."""
     return len((study.expression_of() if study.distances is None else study.distances).columns)

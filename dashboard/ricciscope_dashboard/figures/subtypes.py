@@ -1,0 +1,201 @@
+"""The map of samples, the evidence for k, partitions, a volcano and a confusion matrix."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ricciscope.columns import describe
+from ricciscope.samples.clustering import STABLE, Clusterings
+from ricciscope_dashboard.figures.heatmap import CHOSEN
+from ricciscope_dashboard.figures.marks import named_rows, points, remarks_at_right
+from ricciscope_dashboard.figures.style import (
+    ACCENT,
+    CATEGORIES,
+    MUTED,
+    Figure,
+    Trace,
+    axis,
+    bare_axis,
+    colour_scale,
+    figure,
+    plain,
+    vertical_line,
+)
+from ricciscope_dashboard.view import Changes
+
+_NO_LABEL = "#c3c8ce"
+_UNPAIRED = ["#495057", "#868e96", "#a68a64", "#6b705c"]
+_LOWER_TO_HIGHER = colour_scale([CATEGORIES[2], "#b4b8bf", CATEGORIES[4]])
+_GRID = 70  # cells along each side of a volcano; each shows one gene
+_ALWAYS_SHOWN = 500
+
+
+def sample_map(
+    positions: pd.DataFrame,
+    groups: pd.Series,
+    colours: Mapping[str, str],
+    *,
+    chosen: str | None,
+    new: pd.DataFrame | None = None,
+) -> Figure:
+    """The cohort in its groups' colours, and a ring around the `chosen` sample.
+
+    With `new` samples, those are what can be chosen.
+    """
+    groups = groups.reindex(positions.index)
+    sets = [(name, colour, groups == name) for name, colour in colours.items()]
+    size = 8 if len(positions) <= 200 else 5
+    traces = [
+        _samples(positions[members], plain(name), new is None, color=colour, size=size, opacity=0.8)
+        for name, colour, members in [*sets, ("No label", _NO_LABEL, groups.isna())]
+        if members.any()
+    ]
+    if new is not None:
+        traces.append(_samples(new, "New", True, color=CHOSEN, size=11, symbol="diamond"))
+    rings, callouts = [], []
+    if chosen is not None:
+        x, y = (positions if new is None else new).loc[chosen, ["map_x", "map_y"]]
+        ring = {"color": CHOSEN, "size": 20, "symbol": "circle-open", "line": {"width": 2.5}}
+        rings = [points([x], [y], [chosen], hover="chosen", **ring) | {"showlegend": False}]
+        callouts = [{"x": x, "y": y, "text": plain(chosen), "showarrow": False, "yshift": 20}]
+    return figure(
+        [*traces, *rings],
+        xaxis=bare_axis(),
+        yaxis=bare_axis(scaleanchor="x"),
+        annotations=callouts,
+        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "font": {"size": 11}},
+        uirevision="zoom",
+    )
+
+
+def _samples(positions: pd.DataFrame, name: str, clickable: bool, **marker: object) -> Trace:
+    clicks = [{"sample": sample} for sample in positions.index] if clickable else None
+    x, y = positions["map_x"], positions["map_y"]
+    return points(x, y, positions.index, clicks, hover=name, **marker) | {"name": name}
+
+
+def stability_curves(found: Clusterings) -> Figure:
+    """How well clusters hold at each k, against the line from which they count as stable."""
+    ks = found.evidence.index
+    names, clicks = [f"{k} clusters" for k in ks], [{"k": k} for k in ks]
+    curves = [
+        points(ks, found.evidence[column], names, clicks, hover="%{y:.2f}", color=colour, size=9)
+        | {"mode": "lines+markers", "name": name, "line": {"color": colour}}
+        for column, name, colour in (
+            ("weakest", "Weakest cluster", ACCENT),
+            ("stability", "Mean of the clusters", MUTED),
+        )
+    ]
+    stable = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": STABLE, "y1": 1.02}
+    stable |= {"fillcolor": ACCENT, "opacity": 0.12, "line": {"width": 0}, "layer": "below"}
+    suggested = vertical_line(found.suggested_k, "suggested")
+    suggested["label"] |= {"textposition": "start", "yanchor": "bottom"}
+    return figure(
+        curves[::-1],
+        xaxis=axis("Number of clusters", dtick=1, showgrid=False, range=[1.2, ks.max() + 0.3]),
+        yaxis=axis("Overlap with resamples (shaded: stable)", range=[0, 1.02], zeroline=False),
+        shapes=[stable, suggested],
+    )
+
+
+def partitions(
+    named: pd.DataFrame,
+    colours: Mapping[str, str],
+    remarks: Sequence[str],
+    clicks: Sequence[Changes | None],
+) -> Figure:
+    """Fig. 3 of Elkin et al.: a row of samples for each column of `named`.
+
+    A name that has none of the `colours` is a cluster that no label is paired with.
+    """
+    kinds = pd.Index([*colours, *(named.stack().dropna().unique())]).unique()
+    shades = [colours.get(kind, _UNPAIRED[n % len(_UNPAIRED)]) for n, kind in enumerate(kinds)]
+    codes = np.array([kinds.get_indexer(column) for _, column in named.items()])
+    rows = {
+        "type": "heatmap",
+        "z": codes,
+        "zmin": -1,
+        "zmax": len(kinds) - 1,
+        "colorscale": colour_scale([_NO_LABEL, *shades]),
+        "showscale": False,
+        "ygap": 6,
+        "text": [
+            [plain(name) for name in column.fillna("no label")] for _, column in named.items()
+        ],
+        "hovertemplate": "%{x}<br>%{y}: %{text}<extra></extra>",
+        "meta": clicks,
+    }
+    key = dict(colours) | (
+        {"No label of its own": _UNPAIRED[0]} if len(kinds) > len(colours) else {}
+    )
+    legend = [
+        {"x": [None], "y": [None], "mode": "markers", "name": plain(name)}
+        | {"marker": {"color": colour, "symbol": "square", "size": 11}}
+        for name, colour in key.items()
+    ]
+    ticks = {"tickvals": np.arange(len(named)), "ticktext": [plain(name) for name in named.index]}
+    return figure(
+        [rows, *legend],
+        xaxis=bare_axis(range=[-0.5, len(named) - 0.5], **ticks),
+        yaxis=named_rows(list(named.columns)),
+        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False},
+        **remarks_at_right(remarks),
+    )
+
+
+def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> Figure:
+    """Fold change against evidence, for `genes` in order of evidence. Covered dots are dropped."""
+    tested = "marker_q" in genes
+    height = -np.log10(genes["marker_q"].clip(lower=1e-300)) if tested else genes["marker_t"].abs()
+    genes = genes.assign(height=height).dropna(subset="height")
+    plane = genes[["log2_fold", "height"]]
+    crowded = (_GRID * plane / (plane.max() - plane.min())).round().duplicated()
+    genes = genes[~crowded | (np.arange(len(genes)) < _ALWAYS_SHOWN)][::-1]
+    marker: dict[str, object] = {"color": MUTED}
+    if "mass_shift" in genes:
+        shifts = genes["mass_shift"].fillna(0)
+        limit = shifts.abs().quantile(0.98)
+        bar = {"title": {"text": describe("mass_shift").label}, "thickness": 12, "len": 0.5}
+        marker = {"color": shifts.to_numpy(), "cmin": -limit, "cmax": limit}
+        marker |= {"colorscale": _LOWER_TO_HIGHER}
+        marker |= {"colorbar": bar | {"outlinewidth": 0, "tickformat": ".1e"}}
+    dots = points(
+        genes["log2_fold"],
+        genes["height"],
+        genes.index,
+        [clicks.get(gene, {}) for gene in genes.index],
+        hover="log2 fold %{x:+.2f}",
+        size=7,
+        **marker,
+    )
+    return figure(
+        [dots],
+        xaxis=axis(f"log2 fold change (right: higher in {plain(first)})"),
+        yaxis=axis("−log10 q" if tested else "Separation (Welch's t)", rangemode="tozero"),
+        showlegend=False,
+    )
+
+
+def confusion_matrix(counts: pd.DataFrame) -> Figure:
+    """Counts, shaded by their share of the row."""
+    names = [plain(name) for name in counts.index]
+    cells = {
+        "type": "heatmap",
+        "z": counts.div(counts.sum(axis=1), axis=0).to_numpy(),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [(0, "#f1f3f5"), (0.02, "#d3f0e5"), (1, "#087f5b")],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "text": counts.astype(str).mask(counts == 0, "").to_numpy(),
+        "texttemplate": "%{text}",
+        "hovertemplate": "%{z:.0%} of %{y} was called %{x}<extra></extra>",
+    }
+    ticks = {"tickvals": np.arange(len(names)), "ticktext": names, "fixedrange": True}
+    return figure(
+        [cells],
+        xaxis=axis("Called", showgrid=False, zeroline=False, **ticks),
+        yaxis=axis("Label", showgrid=False, zeroline=False, autorange="reversed", **ticks),
+    )

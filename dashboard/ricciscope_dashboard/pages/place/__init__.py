@@ -1,0 +1,119 @@
+"""A new patient's sample beside the cohort. For research, not diagnosis."""
+
+import pandas as pd
+
+from ricciscope.errors import InputError, MissingInputError, name_some
+from ricciscope.samples.placement import FEWEST_TO_RULE_OUT, Reference
+from ricciscope.study import placement, simulated, subtypes
+from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope_dashboard.components.panel import columns, graph, heading, panel
+from ricciscope_dashboard.components.upload import upload
+from ricciscope_dashboard.exports import exported
+from ricciscope_dashboard.figures.subtypes import confusion_matrix
+from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.pages.place import result
+from ricciscope_dashboard.pages.place.scope import has_samples, placed
+from ricciscope_dashboard.view import View
+
+_EXPRESSION = "One or more samples, measured and processed as the cohort's were"
+_SHEET = "Optional: a row for each sample, with a column for purity"
+
+
+def page(view: View) -> Node:
+    study = view.study
+    if study.expression is None or subtypes.known_labels(study).nunique() < 2:
+        raise MissingInputError(
+            "Placing a new patient needs a cohort with expression values and labelled subtypes, "
+            f"which {study.title} is not. Import your centre's own cohort."
+        )
+    if not has_samples(view):
+        return [heading("New patient", answer(view)), columns(files(view), track_record(view))]
+    side = [track_record(view), files(view), joining(view)]
+    return [heading("New patient", answer(view)), columns(outcome(view), side)]
+
+
+@fragment
+def answer(view: View) -> Node:
+    if not has_samples(view):
+        return "Choose a sample's file to see which of this cohort's subtypes it looks like."
+    try:
+        found = placed(view)
+    except InputError:  # the result says why
+        return "These samples cannot be placed, and get no subtype."
+    if len(found.samples) == 1:
+        return " ".join(found.words(found.samples.index[0])[:2])
+    kinds = found.samples["subtype"].value_counts()
+    parts = [f"{size} most like {subtype}" for subtype, size in kinds.items()]
+    if strange := found.samples["unfamiliar"].sum():
+        parts.insert(0, f"{strange} unfamiliar")
+    return f"{count(len(found.samples), 'sample')}: {name_some(parts)}. For research only."
+
+
+@fragment
+def files(view: View) -> Node:
+    example: Node = None
+    if view.study.id == simulated.ID and not view.texts("new"):
+        example = (
+            note("These three samples are simulated.", warning=True)
+            if has_samples(view)
+            else row(action("Try three simulated samples", {"example": "yes"}))
+        )
+    return panel(
+        view,
+        "New samples",
+        upload(view, "new", "Expression", _EXPRESSION, several=True),
+        upload(view, "sheet", "Sample sheet", _SHEET),
+        example,
+        None if has_samples(view) else note(placement.RESEARCH_ONLY),
+    )
+
+
+@fragment
+def outcome(view: View) -> Node:
+    placed(view)  # a refusal is said once, not in each panel
+    return [result.every_new_sample(view), result.verdict(view), result.position(view)]
+
+
+def _can_be_placed(view: View) -> bool:
+    try:
+        return bool(placed(view))
+    except InputError:
+        return False
+
+
+@fragment
+def joining(view: View) -> Node:
+    return result.adding(view) if _can_be_placed(view) else None
+
+
+def _reference(view: View) -> Reference:
+    """The model that judged the new samples: it leaves out the genes that they lack."""
+    if _can_be_placed(view):
+        return placed(view).reference
+    return placement.reference(view.study, run=view.run)
+
+
+@exported
+def cohort_confusion(view: View) -> pd.DataFrame:
+    model = _reference(view)
+    table = model.confusion.rename_axis(columns=None)
+    table.attrs = {"seed": model.seed, "new": "", "sheet": ""}
+    return table
+
+
+@fragment
+def track_record(view: View) -> Node:
+    model = _reference(view)
+    height = f"{max(13, 6 + 1.5 * len(model.subtypes)):g}rem"
+    rare = f"Too few to rule out, with under {FEWEST_TO_RULE_OUT} samples: "
+    return panel(
+        view,
+        "How often it is right",
+        note(placement.accuracy_in_words(model)),
+        graph(view, "confusion", confusion_matrix(model.confusion), height=height),
+        note(rare, name_some(model.too_few, most=12), ".") if model.too_few else None,
+        help="Each tenth of the cohort was placed by a model that was fitted on the rest, its "
+        "choice of genes included. A patient's samples were held out together.",
+        table=cohort_confusion,
+        figure=True,
+    )
