@@ -142,9 +142,9 @@ const state = (() => {
     control(value) {
       const [key, box] = triggered("control");
       const isSearch = box?.closest(".search");
-      if (!box || (isSearch && value === null) || value === "") return dash_clientside.no_update;
+      if (!box || (isSearch && value === null)) return dash_clientside.no_update;
       const replace = box.querySelector("[role=slider]") !== null;
-      change(filled(box.dataset.writes, value ?? null), { replace });
+      change(filled(box.dataset.writes, value === "" ? null : (value ?? null)), { replace });
       const marker = markerOf(box);
       remember(marker, { typed: { ...noteOf(marker).typed, [key]: valuesOf(key) } });
       if (isSearch) dash_clientside.set_props({ control: key }, { value: null, searchValue: "" });

@@ -14,7 +14,7 @@ from ricciscope.errors import InputError
 
 TOKEN_VARIABLE = "RICCISCOPE_TOKEN"
 _SHORTEST_TOKEN = 16
-_WRITING_ROUTES = ("/upload", "/edit/")
+_NOT_FOR_VISITORS = ("/upload", "/edit/", "/study-file")  # a study file holds every value
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Access:
                 flask.abort(
                     401, "This server needs its token. Open the link that its terminal shows."
                 )
-        if self.read_only and request.path.startswith(_WRITING_ROUTES):
+        if self.read_only and request.path.startswith(_NOT_FOR_VISITORS):
             flask.abort(403, "This server is read-only.")
         return None
 

@@ -25,7 +25,19 @@ from ricciscope.stats.per_sample import sample_curvature
 from ricciscope.stats.recipe import Recipe
 from ricciscope.stats.screen_stability import screen_stability
 from ricciscope.stats.support import edge_support, edge_uncertainty
-from ricciscope.study.library import open_study
+from ricciscope.study.editing import (
+    add_samples,
+    delete_study,
+    open_study_file,
+    rename_study,
+    rerun_study,
+    save_study,
+    set_groups,
+    store_study,
+)
+from ricciscope.study.importing import draft_study
+from ricciscope.study.inputs import Settings
+from ricciscope.study.library import list_studies, open_study
 from ricciscope.targets.enrichment import enrich
 from ricciscope.workers import on_cluster
 
@@ -33,6 +45,8 @@ __all__ = [
     "Recipe",
     "RicciScopeError",
     "RicciScopeWarning",
+    "Settings",
+    "add_samples",
     "agreement",
     "cluster_samples",
     "cohort_table",
@@ -40,7 +54,9 @@ __all__ = [
     "compare_groups",
     "critical_curvature",
     "dampening_curve",
+    "delete_study",
     "double_knockouts",
+    "draft_study",
     "dynamic_curvature",
     "edge_screen",
     "edge_support",
@@ -49,9 +65,11 @@ __all__ = [
     "explain_knockout",
     "gene_modules",
     "knockout_screen",
+    "list_studies",
     "marker_genes",
     "on_cluster",
     "open_study",
+    "open_study_file",
     "pair_curvature",
     "perturbation_effect",
     "perturbed",
@@ -59,10 +77,15 @@ __all__ = [
     "read_expression",
     "read_metabolic_network",
     "read_network",
+    "rename_study",
+    "rerun_study",
     "ricci_flow",
     "sample_curvature",
     "sample_distances",
+    "save_study",
     "screen_stability",
+    "set_groups",
+    "store_study",
     "surviving_path",
     "ward_clusters",
     "weight_network",

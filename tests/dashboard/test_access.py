@@ -53,6 +53,7 @@ def test_a_read_only_server_takes_no_upload_and_no_edit():
     client = create_app(Access(read_only=True)).server.test_client()
     for address in ("/upload?name=a.csv", "/edit/anything"):
         assert client.post(address, json={}).json == {"message": "This server is read-only."}
+    assert client.get("/study-file?study=simulated").status_code == 403
 
 
 @pytest.mark.parametrize("name", ["../../outside.csv", "/etc/hostname", "..", "C:\\a.csv", ""])

@@ -127,4 +127,5 @@ def _under_sources(columns: list[dict[str, object]], sources: list[str]) -> list
         {"headerName": source, "headerTooltip": source, "children": [column for _, column in run]}
         for source, run in runs
     ]
-    return [columns[0] | {"pinned": "left", "width": 110}, *groups]
+    first = columns[0] | {"pinned": "left", "width": 110}
+    return [{"headerName": "Source", "children": [first]}, *groups]

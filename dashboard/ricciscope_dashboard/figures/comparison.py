@@ -27,8 +27,8 @@ from ricciscope_dashboard.figures.style import (
 from ricciscope_dashboard.view import Changes
 
 
-def distributions(counts: pd.DataFrame, colours: Mapping[str, str], noun: str) -> Figure:
-    """A histogram for each column of `counts`, one over the other."""
+def distributions(counts: pd.DataFrame, colours: Mapping[str, str], noun: str, kind: str) -> Figure:
+    """A histogram for each column of `counts`, of the `kind` of curvature with that column name."""
     traces = [
         {
             "x": counts.index.to_numpy(),
@@ -42,7 +42,7 @@ def distributions(counts: pd.DataFrame, colours: Mapping[str, str], noun: str) -
         }
         for group, values in counts.items()
     ]
-    return figure(traces, xaxis=axis(describe("one_step").label), yaxis=axis(noun), hovermode="x")
+    return figure(traces, xaxis=axis(describe(kind).label), yaxis=axis(noun), hovermode="x")
 
 
 def changes(

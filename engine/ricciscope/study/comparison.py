@@ -148,7 +148,7 @@ def per_sample(
     study: Study, *, graph: nx.Graph | None = None, run: Runner = cached
 ) -> pd.DataFrame:
     """The sample sheet, with each sample's curvature beside it."""
-    curvature = run(plan_sample_curvature(study.expression_of(), _topology(study, graph)))
+    curvature = run(plan_sample_curvature(study.expression_levels(), _topology(study, graph)))
     return study.sheet.reindex(curvature.index).assign(sample_curvature=curvature)
 
 

@@ -40,7 +40,8 @@ def body(view: View) -> Node:
 def distributions(view: View, name: str, counts: pd.DataFrame, noun: str) -> Node:
     chosen = scope.contrast(view)
     named = counts.set_axis([chosen.case, chosen.control], axis=1)
-    return graph(view, name, figures.distributions(named, scope.colours(view.study), noun))
+    kind = "one_step_hop" if scope.contrast(view).recipe.metric == "hop" else "one_step"
+    return graph(view, name, figures.distributions(named, scope.colours(view.study), noun, kind))
 
 
 def labelled(summary: pd.DataFrame) -> pd.DataFrame:
