@@ -60,10 +60,12 @@ def settings(story: Story) -> dict[str, object]:
 
 
 def data_credits(story: Story) -> list[str]:
-    """The study's own source, and that of each filter in its shortlist."""
+    """The study's own source, and those of its networks and of its shortlist's filters."""
+    notes = [note for section in story.study.receipt.values() for note in section]
+    networks = [note["text"] for note in notes if note["label"] == "Source"]
     found = story.targets if "shortlist" in story.steps else None
     used = [found.sources[step] for step in found.usual_steps] if found else []
-    return list(dict.fromkeys([story.study.source, *used]))
+    return list(dict.fromkeys([story.study.source, *networks, *used]))
 
 
 def _network(story: Story) -> str:

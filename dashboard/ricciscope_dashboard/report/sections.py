@@ -1,13 +1,12 @@
 """Each step of the story, with a figure and a table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import pandas as pd
 from plotly.io.json import to_json_plotly
 
 from ricciscope.columns import describe, written
-from ricciscope.columns.column import Column
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.filtering import hops_from
 from ricciscope.network.layout import plan_layout
@@ -29,13 +28,12 @@ _ROUTES = 6
 
 
 class Exhibit(NamedTuple):
-    """A figure, its caption and its height in pixels; and a table, with any columns of its own."""
+    """A figure, its caption and its height in pixels; and a table."""
 
     figure: Figure | None = None
     caption: str = ""
     height: int = 0
     table: pd.DataFrame | None = None
-    defined: Mapping[str, Column] | None = None
 
 
 def sections(story: Story) -> list[dict[str, object]]:
@@ -49,7 +47,6 @@ def _section(story: Story, step: str) -> dict[str, object]:
     if drawn and story.study.simulated:
         drawn = marked(drawn, SIMULATED)
     table = pd.DataFrame() if shown.table is None else shown.table
-    columns = [(shown.defined or {}).get(name) or describe(name) for name in table.columns]
     rows = table.head(_MOST_ROWS).itertuples(index=False)
     return {
         "title": STEPS[step].title,
@@ -58,16 +55,10 @@ def _section(story: Story, step: str) -> dict[str, object]:
         "figure": drawn and to_json_plotly(drawn),
         "caption": shown.caption,
         "height": shown.height,
-        "columns": columns,
-        "rows": [list(map(_cell, columns, row)) for row in rows],
+        "columns": list(map(describe, table.columns)),
+        "rows": [list(map(written, table.columns, row)) for row in rows],
         "total": len(table),
     }
-
-
-def _cell(column: Column, value: object) -> str:
-    if column.format and isinstance(value, int | float) and not pd.isna(value):
-        return format(value, column.format.replace("d", ".0f")).replace("-", "−")
-    return written("", value)
 
 
 def _subtypes(story: Story) -> Exhibit:
@@ -118,7 +109,7 @@ def _screen(story: Story) -> Exhibit:
     if not table["disconnects"].any():
         del table["disconnects"]
     caption = f"Every knockout with an effect on {pair_name(pair)}."
-    return Exhibit(screens.effects(ranked, [{}] * len(ranked)), caption, 360, table, screen.columns)
+    return Exhibit(screens.effects(ranked, [{}] * len(ranked)), caption, 360, table)
 
 
 def _shortlist(story: Story) -> Exhibit:
