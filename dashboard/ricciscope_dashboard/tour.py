@@ -17,7 +17,7 @@ Stop = dict[str, list[str]]
 """The keys of the URL that a step is about, with their values."""
 
 _STOPS: dict[str, Callable[[Story], Stop]] = {
-    "subtypes": lambda _: {PAGE: ["samples"], "k": []},
+    "subtypes": lambda _: {PAGE: ["samples"], "section": [], "method": ["wasserstein"], "k": []},
     "filter": lambda _: {PAGE: ["network"], "threshold": []},
     "core": lambda story: {PAGE: ["network"], "threshold": [f"{story.threshold:g}"]},
     "knockout": lambda story: {

@@ -19,7 +19,7 @@ from ricciscope.network.summaries import edges_of
 from ricciscope.perturb.explanation import Explanation
 from ricciscope.perturb.ranking import Screen
 from ricciscope.perturb.sentences import of_candidates
-from ricciscope.samples.clustering import Clustering, agreement, clusters_for_groups
+from ricciscope.samples.clustering import Clustering, agreement
 from ricciscope.stats.sentences import FIRM
 from ricciscope.stats.sentences import caveat as about_intervals
 from ricciscope.stats.support import Support
@@ -71,8 +71,8 @@ class Story:
 
     @cached_property
     def clustering(self) -> Clustering:
-        distances = analyses.distances(self.study, run=self.run)
-        return clusters_for_groups(distances, self.study.labels.nunique())
+        k = subtypes.usual_k(self.study, "wasserstein", run=self.run)
+        return subtypes.clusters(self.study, "wasserstein", k, run=self.run)
 
     @cached_property
     def critical(self) -> DynamicCurvature:
@@ -134,7 +134,7 @@ def _subtypes(story: Story) -> Finding:
     return Finding(
         f"The groups {verdict}: clustered by expression on the network, {found.agreeing} of "
         f"{found.compared} samples fall with their own label.",
-        " ".join([caveat, *subtypes.cautions(story.study, clustering)[:1]]),
+        " ".join([caveat, *subtypes.cautions(story.study, clustering)]),
     )
 
 

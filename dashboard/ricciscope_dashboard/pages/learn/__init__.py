@@ -1,10 +1,8 @@
 """What curvature measures, on simulated examples that are computed as the controls move."""
 
-from dash import html
-
-from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.components.panel import heading
+from ricciscope_dashboard.components.section_choice import section_choice
 from ricciscope_dashboard.components.sections import Section, chosen_section
 from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.learn import bridges, glossary, mass, noise, wiring
@@ -20,9 +18,7 @@ SECTIONS = {
 
 
 def page(view: View) -> Node:
-    titles = {key: section.title for key, section in SECTIONS.items()}
-    choose = controls.segments(view, "section", "Section", titles, inline=True)
-    return [heading("Learn", answer(view)), html.Div(choose, className="section-bar"), body(view)]
+    return [heading("Learn", answer(view)), section_choice(view, SECTIONS), body(view)]
 
 
 @fragment
