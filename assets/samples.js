@@ -1,18 +1,22 @@
 // Marks the chosen sample in the table of all samples, without drawing the table again.
 (() => {
-  function markChosenSample(table) {
-    if (!table || table.isDestroyed()) return;
-    const row = table.getRowNode(state.valuesOf("sample").at(-1) ?? "");
-    if (!row) table.deselectAll();
-    else if (!row.isSelected()) {
-      row.setSelected(true, true);
-      if (row.displayed) table.ensureNodeVisible(row);
-    }
+  const ID = "sample-table";
+  const chosen = () => state.valuesOf("sample").at(-1) ?? "";
+  window.dashAgGridFunctions.isChosenSample = (sample) => sample === chosen();
+  let marked = {};
+
+  function mark() {
+    const body = document.querySelector(`#${ID} .ag-row`)?.parentElement;
+    const sample = chosen();
+    if (!body || (body === marked.body && sample === marked.sample)) return;
+    marked = { body, sample };
+    dash_ag_grid.getApiAsync(ID).then((table) => {
+      const row = table.getRowNode(sample);
+      table.redrawRows();
+      if (row?.displayed) table.ensureNodeVisible(row);
+    });
   }
 
-  Object.assign(window.dashAgGridFunctions, { markChosenSample });
-  document.addEventListener("sync", () => {
-    if (!document.querySelector("#sample-table .ag-row")) return;
-    dash_ag_grid.getApiAsync("sample-table").then(markChosenSample);
-  });
+  document.addEventListener("sync", mark);
+  new MutationObserver(mark).observe(document.documentElement, { subtree: true, childList: true });
 })();

@@ -42,7 +42,8 @@ def patients(simulated):
 
 def drawn(address):
     page = PAGES[address.partition("?")[0]].draw(View.of(address, cached))
-    assert "did not expect" not in (text := to_json_plotly(page))
+    text = to_json_plotly(page)
+    assert "did not expect" not in text
     return text
 
 

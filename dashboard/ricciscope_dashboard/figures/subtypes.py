@@ -1,6 +1,7 @@
 """The map of samples, the evidence for k, partitions, a volcano and a confusion matrix."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,12 @@ from ricciscope_dashboard.view import Changes
 _NO_LABEL = "#c3c8ce"
 _UNPAIRED = ["#495057", "#868e96", "#a68a64", "#6b705c"]
 _LOWER_TO_HIGHER = colour_scale([CATEGORIES[2], "#b4b8bf", CATEGORIES[4]])
+# See-through, so that the counts can be read in either theme.
+_SHARES = [
+    (0, "rgba(128,136,148,0.1)"),
+    (0.01, "rgba(12,166,120,0.2)"),
+    (1, "rgba(12,166,120,0.6)"),
+]
 _GRID = 70  # cells along each side of a volcano; each shows one gene
 _ALWAYS_SHOWN = 500
 
@@ -56,7 +63,12 @@ def sample_map(
     rings, callouts = [], []
     if chosen is not None:
         x, y = (positions if new is None else new).loc[chosen, ["map_x", "map_y"]]
-        ring = {"color": CHOSEN, "size": 20, "symbol": "circle-open", "line": {"width": 2.5}}
+        ring: dict[str, Any] = {
+            "color": CHOSEN,
+            "size": 20,
+            "symbol": "circle-open",
+            "line": {"width": 2.5},
+        }
         rings = [points([x], [y], [chosen], hover="chosen", **ring) | {"showlegend": False}]
         callouts = [{"x": x, "y": y, "text": plain(chosen), "showarrow": False, "yshift": 20}]
     return figure(
@@ -69,7 +81,7 @@ def sample_map(
     )
 
 
-def _samples(positions: pd.DataFrame, name: str, clickable: bool, **marker: object) -> Trace:
+def _samples(positions: pd.DataFrame, name: str, clickable: bool, **marker: Any) -> Trace:
     clicks = [{"sample": sample} for sample in positions.index] if clickable else None
     x, y = positions["map_x"], positions["map_y"]
     return points(x, y, positions.index, clicks, hover=name, **marker) | {"name": name}
@@ -109,7 +121,7 @@ def partitions(
 
     A name that has none of the `colours` is a cluster that no label is paired with.
     """
-    kinds = pd.Index([*colours, *(named.stack().dropna().unique())]).unique()
+    kinds = pd.Index([*colours, *(named.melt()["value"].dropna().unique())]).unique()
     shades = [colours.get(kind, _UNPAIRED[n % len(_UNPAIRED)]) for n, kind in enumerate(kinds)]
     codes = np.array([kinds.get_indexer(column) for _, column in named.items()])
     rows = {
@@ -159,7 +171,7 @@ def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> F
         bar = {"title": {"text": describe("mass_shift").label}, "thickness": 12, "len": 0.5}
         marker = {"color": shifts.to_numpy(), "cmin": -limit, "cmax": limit}
         marker |= {"colorscale": _LOWER_TO_HIGHER}
-        marker |= {"colorbar": bar | {"outlinewidth": 0, "tickformat": ".1e"}}
+        marker |= {"colorbar": bar | {"outlinewidth": 0, "tickformat": "~g"}}
     dots = points(
         genes["log2_fold"],
         genes["height"],
@@ -185,7 +197,7 @@ def confusion_matrix(counts: pd.DataFrame) -> Figure:
         "z": counts.div(counts.sum(axis=1), axis=0).to_numpy(),
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [(0, "#f1f3f5"), (0.02, "#d3f0e5"), (1, "#087f5b")],
+        "colorscale": _SHARES,
         "showscale": False,
         "xgap": 2,
         "ygap": 2,

@@ -117,9 +117,9 @@ def in_words(study: Study, found: Clustering) -> str:
     match = against_labels(study, found)
     cut = f"Cut into {found.k:,} cluster{'' if found.k == 1 else 's'}"
     parts = [
-        f"{cut}, {match.agreeing} of {match.compared} samples fall with their own label."
+        f"{cut}, {match.agreeing:,} of {match.compared:,} samples fall with their own label."
         if match.compared
-        else f"{cut}, with no labels to compare them with."
+        else f"{cut}, with no labelled members to compare."
     ]
     if alone := found.outliers:
         verb = "is" if len(alone) == 1 else "are"
@@ -174,13 +174,13 @@ def cautions(study: Study, found: Clustering) -> list[str]:
     subtype = None if groups_are_clusters(study) else study.group_column
     for column, (theirs, ours) in confounders(found, sheet, subtype).iterrows():
         rival = "" if pd.isna(ours) else f" better than “{study.group_column}”"
-        against = "" if pd.isna(ours) else f" against {ours:.2f}"
+        against = "" if pd.isna(ours) else f" against {ours:z.2f}"
         said.append(
             f"The clusters follow “{column}”{rival} (adjusted Rand index {theirs:.2f}{against}). "
             "If that column is technical, such as a batch, they may not be subtypes."
         )
     if found.evidence is not None and not found.evidence["stable"].get(found.k, False):
-        said.append("At least one of these clusters does not hold when patients are resampled.")
+        said.append(f"Not all of these {found.k} clusters hold when patients are resampled.")
     return said
 
 

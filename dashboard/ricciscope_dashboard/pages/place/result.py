@@ -52,7 +52,7 @@ def verdict(view: View) -> Node:
         html.Div([html.P(sentence) for sentence in said], className="verdict"),
         *(note(warning, warning=True) for warning in new_samples(view).warnings),
         note(research_only, warning=True),
-        help="A subtype is ruled out if at least nine in ten of its own samples, each held out, "
+        help="A subtype is ruled out if about nine in ten of its own samples, each held out, "
         "looked more like it than this sample does.",
         table=placements,
     )
@@ -63,11 +63,14 @@ def every_new_sample(view: View) -> Node:
     found = placements(view)
     if len(found) == 1:
         return None
-    table = found[["subtype", "candidates", "purity"]].dropna(axis=1, how="all")
-    table = table.assign(
-        subtype=found["subtype"].astype(object).mask(found["unfamiliar"], "none: unfamiliar"),
-        candidates=found["candidates"].mask(found["unfamiliar"], "any, or another"),
-    ).reindex(columns=["subtype", "candidates", *table.columns.intersection(["purity"])])
+    table = (
+        found[["subtype", "candidates", "purity"]]
+        .assign(
+            subtype=found["subtype"].astype(object).mask(found["unfamiliar"], "none: unfamiliar"),
+            candidates=found["candidates"].mask(found["unfamiliar"], "any, or another"),
+        )
+        .dropna(axis=1, how="all")
+    )
     draw = short_table if len(table) <= _MOST_AT_ONCE else grid
     rows = draw(table.reset_index(), [{"sample": sample} for sample in table.index])
     return panel(view, "All new samples", rows, table=placements)

@@ -5,7 +5,7 @@ from dash import html
 
 from ricciscope.study import subtypes
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.base import Node, action
 from ricciscope_dashboard.components.meanwhile import meanwhile
 from ricciscope_dashboard.components.panel import heading
 from ricciscope_dashboard.components.section_choice import section_choice
@@ -25,7 +25,7 @@ SECTIONS = {
 
 def page(view: View) -> Node:
     subtypes.size(view.study)  # a study without samples gets one message, not one in each panel
-    tools = [section_choice(view, SECTIONS), method_choice(view), k_choice(view)]
+    tools = [section_choice(view, SECTIONS), method_choice(view), k_choice(view), suggested(view)]
     return [heading("Samples", answer(view)), html.Div(tools, className="section-bar"), body(view)]
 
 
@@ -66,6 +66,14 @@ def k_choice(view: View) -> Node:
         size="xs",
         w="4.5rem",
     )
+
+
+@fragment
+def suggested(view: View) -> Node:
+    found, waiting = meanwhile(view, firmness.suggestion, bar=False)
+    if found is None:
+        return waiting
+    return action(f"{found.suggested_k} suggested", {"section": "firmness"}, look="link suggested")
 
 
 @fragment

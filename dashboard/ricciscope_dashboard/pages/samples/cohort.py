@@ -12,7 +12,7 @@ from ricciscope.study.editing import set_groups
 from ricciscope.study.library import BUILT_IN
 from ricciscope.study.model import Study
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope_dashboard.components.base import Node, note, row
 from ricciscope_dashboard.components.panel import columns, graph, panel
 from ricciscope_dashboard.components.states import empty
 from ricciscope_dashboard.components.tables import facts, grid, short_table
@@ -24,7 +24,6 @@ from ricciscope_dashboard.figures.subtypes import sample_map
 from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.samples.scope import (
     cautions,
-    chosen_method,
     clustering,
     sample_clusters,
 )
@@ -56,10 +55,8 @@ def body(view: View) -> Node:
         figure=True,
         tools=[strip_choice(view)],
     )
-    return [
-        columns([overview, cautions(view)], [plane(view), neighbours(view)]),
-        columns(every_sample(view), [against_labels(view), keeping(view)]),
-    ]
+    side = (cautions, plane, neighbours, against_labels, keeping)
+    return columns([overview, every_sample(view)], [draw(view) for draw in side])
 
 
 @exported
@@ -94,9 +91,15 @@ def _strips(view: View) -> list[str]:
 def strip_choice(view: View) -> Node:
     if not (known := _drawable(view.study)):
         return None
-    props = {"data": known, "maxValues": _MOST_STRIPS, "size": "xs", "w": "12rem"}
     return controls.control(
-        dmc.MultiSelect, "strips", "Show", _strips(view.shown), inline=True, **props
+        dmc.MultiSelect,
+        "strips",
+        "Show",
+        _strips(view.shown),
+        inline=True,
+        data=known,
+        maxValues=_MOST_STRIPS,
+        size="xs",
     )
 
 
@@ -143,7 +146,11 @@ def against_labels(view: View) -> Node:
     found = subtypes.against_labels(view.study, clustering(view))
     if not found.compared:
         return None
-    flagged = sample_clusters(view).query("note != ''").sort_values("note", ascending=False)
+    flagged = (
+        sample_clusters(view)
+        .query("note != ''")
+        .sort_values("note", ascending=False, kind="stable")
+    )
     shown = flagged.head(_MOST_CALLED_OUT)
     shown = shown.assign(matched=shown["matched"].mask(shown["note"] == "outlier", "none: outlier"))
     clicks = [{"sample": sample} for sample in shown.index]
@@ -186,30 +193,24 @@ def every_sample(view: View) -> Node:
     if subtypes.known_labels(view.study).empty:
         table = table.drop(columns=["label", "matched"])
     rows = grid(table.reset_index(), [{"sample": sample} for sample in table.index])
-    # assets/samples.js selects the chosen row, so that the table keeps its order and filters.
+    # assets/samples.js marks the chosen row, so that the table keeps its order and filters.
     rows.id, rows.getRowId = "sample-table", "params.data.c0"
-    rows.dashGridOptions |= {
-        "rowSelection": {"mode": "singleRow", "checkboxes": False},
-        "onFirstDataRendered": {"function": "markChosenSample(params.api)"},
-    }
+    rows.rowClassRules = {"chosen": "isChosenSample(params.data.c0)"}
+    rows.defaultColDef["minWidth"] = 84
     return panel(view, "All samples", rows, table=sample_clusters)
 
 
 @fragment
 def keeping(view: View) -> Node:
-    study = view.study
-    suggested = subtypes.suggestion(study, chosen_method(view), run=view.run)
-    evidence = action("See the evidence", {"section": "firmness"}, look="link")
-    parts = [note(subtypes.suggestion_in_words(suggested), " ", evidence)]
-    if study.expression is not None:
-        where = "your own copy of this study" if study.id in BUILT_IN else "the sample sheet"
-        parts += [
-            row(edit_button("Use these clusters as groups", use_clusters, look="button")),
-            note(
-                f"They become a new column of {where}, and each gets a network. No label is lost."
-            ),
-        ]
-    return panel(view, "These clusters", *parts)
+    if view.study.expression is None:
+        return None
+    where = "your own copy of this study" if view.study.id in BUILT_IN else "the sample sheet"
+    return panel(
+        view,
+        "Keep these clusters",
+        note(f"They become a new column of {where}, and each gets a network. No label is lost."),
+        row(edit_button("Use these clusters as groups", use_clusters, look="button")),
+    )
 
 
 @edit

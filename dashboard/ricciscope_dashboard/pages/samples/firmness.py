@@ -20,17 +20,17 @@ from ricciscope_dashboard.pages.samples.scope import (
 from ricciscope_dashboard.view import View
 
 
-def _suggestion(view: View) -> Clusterings:
+def suggestion(view: View) -> Clusterings:
     return subtypes.suggestion(view.study, chosen_method(view), run=view.run)
 
 
 def answer(view: View) -> Node:
-    return subtypes.suggestion_in_words(_suggestion(view))
+    return subtypes.suggestion_in_words(suggestion(view))
 
 
 @exported
 def cluster_stability(view: View) -> pd.DataFrame:
-    return _suggestion(view).evidence
+    return suggestion(view).evidence
 
 
 def body(view: View) -> Node:
@@ -39,7 +39,7 @@ def body(view: View) -> Node:
     curves = panel(
         view,
         "Stability of each number of clusters",
-        graph(view, "stability", stability_curves(_suggestion(view))),
+        graph(view, "stability", stability_curves(suggestion(view))),
         help="The cohort is clustered again on 20 draws of 80% of its samples. A cluster is stable "
         f"if it overlaps its partners there by {STABLE} or more. Where subtypes blend into each "
         "other, the suggestion is too low: coarser groups are the stable ones.",

@@ -1,6 +1,6 @@
 """The genes that separate two labels or two clusters."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import dash_mantine_components as dmc
 import pandas as pd
@@ -72,7 +72,8 @@ def answer(view: View) -> Node:
         return f"{top} best separate {pair}."
     found = int((genes["marker_q"] < _Q).sum())
     clearest = f" The clearest: {name_some(genes.index[: min(found, 3)])}." if found else ""
-    return f"At q < {_Q}, {count(found, 'gene')} can tell {pair}.{clearest}"
+    verb = "separates" if found == 1 else "separate"
+    return f"At q < {_Q}, {count(found, 'gene')} {verb} {pair}.{clearest}"
 
 
 def body(view: View) -> Node:
@@ -84,7 +85,7 @@ def body(view: View) -> Node:
 def side_choice(view: View) -> Node:
     _, groups, first, second = _sides(view)
     others = [_OTHERS, *(name for name in groups if name != first)]
-    look = {"inline": True, "size": "xs"}
+    look: dict[str, Any] = {"inline": True, "size": "xs"}
     lists = {"allowDeselect": False, **look}
     return row(
         controls.segments(view, "between", "Groups", _kinds(view), **look),

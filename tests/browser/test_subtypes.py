@@ -1,0 +1,24 @@
+from driving import Server
+
+
+def test_a_patient_is_placed_added_and_found_among_the_samples(open_tab, simulated, tmp_path):
+    values = simulated.expression
+    ((values["SIM-EWS02"] + values["SIM-EWS03"]) / 2).rename("Zed <b>").to_csv(tmp_path / "new.csv")
+    with Server(RICCISCOPE_HOME=tmp_path / "home") as server:
+        tab = open_tab(server, "place?study=simulated").upload("new", tmp_path / "new.csv")
+        assert tab.answer().startswith("Zed <b> looks most like EWS.")
+        assert "not a diagnosis" in tab.panel("Result").inner_text()
+        assert "looks most like EWS" in tab.export("Result", "CSV").path().read_text()
+
+        tab.click("Add")
+        assert "Zed <b>" in tab.panel("Distances between samples").inner_text()
+        assert "Zed <b>" in tab.panel("Map").inner_text()
+        assert "Zed <b>" in tab.text(".ag-row.chosen")
+        tab.choose("sample", "SIM-OST01")
+        assert "SIM-OST01" in tab.panel("Map").inner_text()
+        assert "SIM-OST01" in tab.text(".ag-row.chosen")
+
+        tab.click("Genes").click("open")
+        assert "/network?" in tab.page.url
+        assert tab.query()["focus"][0] in tab.answer()
+        tab.page.goto("about:blank")
