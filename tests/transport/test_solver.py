@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import reference
 from ricciscope.errors import ConvergenceError
 from ricciscope.network.arrays import as_arrays
+from ricciscope.transport import hops
 from ricciscope.transport.hops import hop_costs, proved_cost
 from ricciscope.transport.kernel import converged
 from ricciscope.transport.on_graph import flow_graph, transport_costs
@@ -98,11 +99,19 @@ def test_hop_costs_agree_with_pot(seed):
         nx.star_graph(200),
         nx.barbell_graph(40, 60),
         nx.barabasi_albert_graph(300, 3, seed=0),
+        nx.connected_caveman_graph(15, 20),
     ],
-    ids=["path", "cycle", "grid", "star", "barbell", "hubs"],
+    ids=["path", "cycle", "grid", "star", "barbell", "hubs", "complexes"],
 )
 def test_hop_costs_hold_where_the_guess_is_poor(graph):
     assert_hop_costs_agree_with_pot(graph, 35, 0)
+
+
+@pytest.mark.parametrize("wild", [1e20, np.inf, np.nan])
+def test_hop_costs_survive_a_guess_that_diverges(monkeypatch, wild):
+    guess = hops._guess
+    monkeypatch.setattr(hops, "_guess", lambda *given: [part + wild for part in guess(*given)])
+    assert_hop_costs_agree_with_pot(nx.barabasi_albert_graph(100, 3, seed=0), 5, 0)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from ricciscope.transport.paths import Adjacency
 
 LANES = 32
 _FLOW_SCALE = 0.5  # the mean supply for each edge, in the units that the guess works in
-_STRIDE = np.float32(1.8)  # over-relaxation; stable below 2
+_STEP = 3.0  # a node's rise for each unit of excess, times its degree
+_SWEEPS = 1.2  # times √nodes; more would cost more than they save
 _THIN = 0.2  # a flow under this share of the mean excess is the last resort as a way back
 _NOISE = 1e-16
 _TOLERANCE = 1e-11
@@ -28,23 +29,29 @@ def hop_costs(graph: Adjacency, supplies: Array) -> Array:
     """
     degree = np.diff(graph.start)
     tail, twin = np.repeat(np.arange(graph.size, dtype=np.uint32), degree), graph.twin
-    forward = np.flatnonzero(tail < graph.head)
-    costs = []
+    # Shuffled: in an order that follows the graph's structure, the guess can diverge.
+    forward = np.random.default_rng(0).permutation(np.flatnonzero(tail < graph.head))
+    backward, ends = twin[forward].astype(np.intp), (tail[forward], graph.head[forward])
+    step = _STEP / degree
+    width = 1 / (step[ends[0]] + step[ends[1]])  # the flow that evens out a drop of 1
+    share = (step[ends[0]] * width).astype(np.float32)
+    flow, costs = np.zeros(len(tail)), []
     for batch in slices(len(supplies), LANES):
         rows = kernel_input(supplies[batch], np.float64)
         units = np.abs(rows).sum(axis=1).clip(_NOISE) / (_FLOW_SCALE * len(forward))
-        scaled = np.zeros((graph.size, LANES), np.float32)
-        scaled[:, : len(rows)] = rows.T / units
-        heights, flows = _guess(tail[forward], graph.head[forward], degree, scaled)
+        ahead = np.zeros((graph.size, LANES), np.float32)
+        ahead[:, : len(rows)] = (rows * step).T / units
+        heights, flows = _guess(*ends, share, ahead)
+        wild = ~(np.abs(heights) < graph.size).all(axis=0)  # rare; the rounds start afresh
+        heights[:, wild] = flows[:, wild] = 0
         for supply, unit, height, guess in zip(rows, units, heights.T, flows.T, strict=False):
             # Heights gather at whole numbers plus one offset: a mean on the circle finds it.
             angle = 2 * np.pi * height
             offset = np.arctan2(degree @ np.sin(angle), degree @ np.cos(angle)) / (2 * np.pi)
             level = np.rint(height - offset).astype(np.int32)
-            flow = np.zeros(len(tail))
-            flow[forward] = guess * unit
-            flow -= flow[twin]
-            excess = _make_feasible(tail, graph.head, supply, level, flow)
+            moved = guess * (unit * width)
+            excess = _make_feasible(*ends, supply, level, moved)
+            flow[forward], flow[backward] = moved, -moved
             _settle(graph.start, graph.head, twin, excess, level, flow)
             costs.append(proved_cost(tail, graph.head, supply, level, flow))
     return converged(np.array(costs))
@@ -60,27 +67,29 @@ def proved_cost(tail: Array, head: Array, supply: Array, level: Array, flow: Arr
 
 
 @kernel
-def _guess(tail: Array, head: Array, degree: Array, excess: Array) -> tuple[Array, Array]:
-    """Potentials and flows by Chambolle and Pock's method, one problem in each SIMD lane."""
-    flow = np.zeros((len(tail), LANES), np.float32)
-    height = np.zeros((len(degree), LANES), np.float32)
-    ahead = np.zeros((len(degree), LANES), np.float32)
+def _guess(tail: Array, head: Array, share: Array, ahead: Array) -> tuple[Array, Array]:
+    """Potentials, and flows in widths, by the method of multipliers: a problem in each SIMD lane.
+
+    `ahead` is each node's height plus its step times its excess. Each edge in turn takes its best
+    flow, and the next edge sees the result at once. The tail bears `share` of the change in drop.
+    """
+    flow, height = np.zeros((len(tail), LANES), np.float32), np.zeros_like(ahead)
     one = np.float32(1)
-    for _ in range(int(3 * np.sqrt(len(degree)))):  # more would cost more than they save
-        for node in range(len(degree)):
-            step = one / np.float32(2 * degree[node])
-            for lane in range(LANES):
-                rise = step * excess[node, lane]
-                ahead[node, lane] = height[node, lane] + rise + rise
-                height[node, lane] += _STRIDE * rise
+    for _ in range(int(_SWEEPS * np.sqrt(len(ahead)))):
         for edge in range(len(tail)):
-            u, v = tail[edge], head[edge]
+            u, v, part = tail[edge], head[edge], share[edge]
             for lane in range(LANES):
-                drop = ahead[u, lane] - ahead[v, lane]
-                more = _STRIDE * (drop - max(-one, min(one, flow[edge, lane] + drop)))
-                flow[edge, lane] += more
-                excess[u, lane] -= more
-                excess[v, lane] += more
+                here, there, carried = ahead[u, lane], ahead[v, lane], flow[edge, lane]
+                drop = here - there
+                more = drop - max(-one, min(one, carried + drop))
+                flow[edge, lane] = carried + more
+                ahead[u, lane] = here - part * more
+                ahead[v, lane] = there + (one - part) * more
+        for node in range(len(ahead)):
+            for lane in range(LANES):
+                rise = ahead[node, lane] - height[node, lane]
+                height[node, lane] += rise
+                ahead[node, lane] += rise
     return height, flow
 
 
@@ -90,13 +99,17 @@ def _make_feasible(tail: Array, head: Array, supply: Array, level: Array, flow: 
     steep = True
     while steep:
         steep = False
-        for arc in range(len(head)):
-            if level[tail[arc]] > level[head[arc]] + 1:
-                level[tail[arc]], steep = level[head[arc]] + 1, True
+        for edge in range(len(tail)):
+            u, v = tail[edge], head[edge]
+            if abs(level[u] - level[v]) > 1:
+                top = min(level[u], level[v]) + 1
+                level[u], level[v], steep = min(level[u], top), min(level[v], top), True
     excess = supply.copy()
-    for arc in range(len(head)):
-        flow[arc] *= flow[arc] * (level[tail[arc]] - level[head[arc]]) > 0
-        excess[tail[arc]] -= flow[arc]
+    for edge in range(len(tail)):
+        u, v = tail[edge], head[edge]
+        flow[edge] *= flow[edge] * (level[u] - level[v]) > 0
+        excess[u] -= flow[edge]
+        excess[v] += flow[edge]
     return excess
 
 
