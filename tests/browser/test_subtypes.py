@@ -18,7 +18,8 @@ def test_a_patient_is_placed_added_and_found_among_the_samples(open_tab, simulat
         assert "SIM-OST01" in tab.panel("Map").inner_text()
         assert "SIM-OST01" in tab.text(".ag-row.chosen")
 
-        tab.click("Genes").click("open")
-        assert "/network?" in tab.page.url
-        assert tab.query()["focus"][0] in tab.answer()
+        clearest = tab.click("Genes").text(".ag-row .ag-cell")
+        tab.page.get_by_text("open", exact=True).first.click()
+        tab.page.wait_for_url("**/network?**")
+        assert tab.query()["focus"] == [clearest]
         tab.page.goto("about:blank")

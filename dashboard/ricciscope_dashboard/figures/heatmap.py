@@ -53,7 +53,8 @@ def distance_heatmap(
     along, heights = branches(clustering.linkage)
     tree = {"x": along, "y": heights, "yaxis": "y3", "mode": "lines", "hoverinfo": "skip"}
     tree |= {"line": {"color": MUTED, "width": 1.2}, "showlegend": False}
-    has_tree = samples.equals(clustering.labels.index[hierarchy.leaves_list(clustering.linkage)])
+    leaves = clustering.labels.index[hierarchy.leaves_list(clustering.linkage)]
+    has_tree = clustering.method in ("wasserstein", "hierarchical") and samples.equals(leaves)
     above = _category_bars(labels.reindex(samples), colours)
     beside = [
         bar | {"x": bar["y"], "y": bar["x"], "xaxis": "x2", "yaxis": "y"}
