@@ -12,7 +12,7 @@ const state = (() => {
   // --- Changing the URL
 
   // `changes` is as in view.py. "*": null first clears the query; "*": "shared" nearly does.
-  function change(changes, { replace = false } = {}) {
+  function change(changes, slider = null) {
     const next = new URL(url);
     for (const [key, value] of Object.entries(changes)) {
       if (key === "/") next.pathname = root.pathname + value;
@@ -34,12 +34,15 @@ const state = (() => {
       next.searchParams.delete(key);
       for (const one of values) next.searchParams.append(key, one);
     }
-    go(next, replace);
+    go(next, slider);
   }
 
   let pendingWrite;
-  function go(next, replace) {
+  let lastSlider; // all of one slider's moves in a row are one step for Back
+  function go(next, slider) {
     if (next.href === url.href) return;
+    const replace = slider !== null && slider === lastSlider;
+    lastSlider = slider;
     clearTimeout(pendingWrite);
     if (replace) {
       // Browsers limit how often history may be written, and a drag is far above that.
@@ -50,7 +53,7 @@ const state = (() => {
     }
     if (next.pathname !== url.pathname) scrollTo(0, 0);
     url = next;
-    sync(replace ? 80 : 0);
+    sync(slider ? 80 : 0);
   }
 
   // --- Redrawing
@@ -104,7 +107,7 @@ const state = (() => {
 
   // A fragment that arrives may already be out of date, so look again whenever one does.
   new MutationObserver((records) => {
-    const hasMarker = (node) => node.matches?.("[data-fragment], :has([data-fragment]), canvas");
+    const hasMarker = (node) => node.matches?.("[data-fragment], :has([data-fragment]), canvas, .main-svg");
     const arrived = (record) => record.attributeName || [...record.addedNodes].some(hasMarker);
     if (records.some(arrived)) sync();
   }).observe(document.documentElement, {
@@ -117,7 +120,7 @@ const state = (() => {
 
   addEventListener("popstate", () => {
     clearTimeout(pendingWrite);
-    url = new URL(location.href);
+    [url, lastSlider] = [new URL(location.href), null];
     sync();
   });
 
@@ -126,7 +129,7 @@ const state = (() => {
     if (!source || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (source.dataset.changes) change(JSON.parse(source.dataset.changes));
-    else go(new URL(source.href), false);
+    else go(new URL(source.href), null);
   });
 
   // Parses changes in which {"given": "value"} stands for what was chosen or clicked.
@@ -143,8 +146,8 @@ const state = (() => {
       const [key, box] = triggered("control");
       const isSearch = box?.closest(".search");
       if (!box || (isSearch && value === null)) return dash_clientside.no_update;
-      const replace = box.querySelector("[role=slider]") !== null;
-      change(filled(box.dataset.writes, value === "" ? null : (value ?? null)), { replace });
+      const slider = box.querySelector("[role=slider]") ? key : null;
+      change(filled(box.dataset.writes, value === "" ? null : (value ?? null)), slider);
       const marker = markerOf(box);
       remember(marker, { typed: { ...noteOf(marker).typed, [key]: valuesOf(key) } });
       if (isSearch) dash_clientside.set_props({ control: key }, { value: null, searchValue: "" });

@@ -71,8 +71,12 @@
     });
     const key = box.querySelector("[data-legend]");
     if (key) addLegend(foot, JSON.parse(key.dataset.legend));
+    const settings = [state.valuesOf("study"), document.querySelector("[data-control=group] input")?.value];
+    settings.push(box.closest(".panel").querySelector(".cut")?.textContent);
+    const right = { x: width / unit - 40, "text-anchor": "end" };
+    shape(foot, "text", right, settings.filter(Boolean).join(" · "));
     const mark = box.querySelector(".watermark")?.textContent;
-    if (mark) shape(foot, "text", { x: width / unit - 40, y: 36, "text-anchor": "end" }, mark);
+    if (mark) shape(foot, "text", { ...right, y: 36 }, mark);
     return svg;
   }
 

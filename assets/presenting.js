@@ -8,6 +8,15 @@
     dispatchEvent(new Event("resize")); // figures fit themselves on this
   });
 
+  // Plotly measures text in pixels, so it has to be told when the page's type has grown.
+  function enlargeFigures() {
+    const size = Math.round(13 * Math.max(1, parseFloat(getComputedStyle(document.documentElement).fontSize) / 16));
+    for (const plot of document.querySelectorAll(".js-plotly-plot")) {
+      if (plot.layout?.font && plot.layout.font.size !== size) Plotly.relayout(plot, { "font.size": size });
+    }
+  }
+  document.addEventListener("sync", () => setTimeout(enlargeFigures, 100));
+
   // A button with data-key answers to that key, unless a field is using it.
   document.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;

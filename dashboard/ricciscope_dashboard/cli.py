@@ -1,20 +1,45 @@
 """The `ricciscope` command."""
 
+import os
 import sys
+from typing import Annotated
 
 import typer
 
+from ricciscope_dashboard.commands.cache import cache
+from ricciscope_dashboard.commands.cluster import cluster
+from ricciscope_dashboard.commands.compare import compare
 from ricciscope_dashboard.commands.curvature import curvature
+from ricciscope_dashboard.commands.importing import import_study
+from ricciscope_dashboard.commands.options import SCHEDULER_VARIABLE
+from ricciscope_dashboard.commands.place import place
+from ricciscope_dashboard.commands.prepare import prepare
+from ricciscope_dashboard.commands.report import report
+from ricciscope_dashboard.commands.screen import screen
 from ricciscope_dashboard.commands.serve import serve
+from ricciscope_dashboard.commands.studies import studies
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
-app.command()(curvature)
+app.command("import")(import_study)
+for verb in (cluster, place, curvature, screen, compare, report, prepare, cache):
+    app.command()(verb)
+app.add_typer(studies, name="studies")
 
 
 @app.callback(invoke_without_command=True)
-def default(context: typer.Context) -> None:
+def default(
+    context: typer.Context,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            envvar=SCHEDULER_VARIABLE, metavar="ADDRESS", help="Run long work on this Dask cluster."
+        ),
+    ] = None,
+) -> None:
     """Find robust and fragile links in a tumour's gene network. Alone, opens the dashboard."""
+    if scheduler:
+        os.environ[SCHEDULER_VARIABLE] = scheduler
     if context.invoked_subcommand is None:
         serve()
 

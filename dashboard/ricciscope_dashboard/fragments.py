@@ -28,9 +28,9 @@ FRAGMENTS: dict[str, Draw] = {}
 _log = logging.getLogger(__name__)
 
 
-def fragment(draw: Draw) -> Draw:
+def fragment(draw: Draw, name: str = "") -> Draw:
     """Let a function of the view redraw by itself, with waiting and error states of its own."""
-    name = f"{draw.__module__.rpartition('.')[2]}-{draw.__name__}"
+    name = name or f"{draw.__module__.rpartition('.')[2]}-{draw.__name__}"
     if FRAGMENTS.setdefault(name, draw) is not draw:
         raise ValueError(f"Two fragments are named {name}")
 
@@ -53,6 +53,19 @@ def when_ready(compute: Callable[[], Value]) -> tuple[Value | None, Node]:
         return compute(), None
     except NotReadyError as pending:
         return None, waiting(pending, compact=True)
+
+
+def meanwhile(
+    view: View, compute: Callable[[View], Value], *, bar: bool = True
+) -> tuple[Value | None, Node]:
+    """As `when_ready`, for what takes seconds: the click does not wait for it at all.
+
+    Without `bar`, what stands in is unseen, and only has the fragment drawn again in the end.
+    """
+    if isinstance(view.run, Impatient):
+        view = replace(view, run=replace(view.run, wait_seconds=0.05))
+    value, waiting = when_ready(lambda: compute(view))
+    return value, waiting if bar or waiting is None else html.Div(waiting, hidden=True)
 
 
 def explain(error: Exception) -> str:

@@ -10,10 +10,12 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ricciscope.errors import InputError
 from ricciscope.workers import check_memory, cluster, scheduler_address, threads, worker_count
 
 Result = TypeVar("Result")
 Array: TypeAlias = NDArray[Any]
+Rng: TypeAlias = int | np.random.Generator | None
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of chunks done and the number in all."""
 
@@ -119,6 +121,19 @@ def _compute(
 def slices(count: int, size: int) -> list[slice]:
     """Cut `range(count)` into chunks. The cut never depends on the number of workers."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def seed_of(rng: Rng) -> int:
+    """The number that repeats a result: `rng` itself, or one drawn from it.
+
+    >>> seed_of(7)
+    7
+    """
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(2**32))
+    if not isinstance(rng, int | np.integer) or rng < 0:
+        raise InputError(f"rng must be a whole number of at least 0, or a Generator, not {rng!r}.")
+    return int(rng)
 
 
 def content_key(method: str, *inputs: object) -> str:

@@ -3,11 +3,12 @@
 import csv
 
 import pytest
-from harmful_names import MARKUP, every_view, store_awkward_study
 from axe_playwright_python.sync_playwright import Axe
 
+from harmful_names import MARKUP, every_view, store_awkward_study
 from ricciscope.study.editing import delete_study
 
+_GO = "(to) => { history.pushState(0, '', './' + to); dispatchEvent(new Event('popstate')) }"
 _TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
 # A figure that took the markup for its own would have lost it, or made an element of it.
 _LOST_MARKUP = f"""[...document.querySelectorAll('.figure text')].map((text) => text.textContent)
@@ -26,7 +27,7 @@ def test_every_view(open_tab, server, study, width, theme):
     tab, faults = open_tab(server, "", width=width, color_scheme=theme), []
     for address in every_view(study):
         tab.page.evaluate(
-            "(to) => { history.pushState(null, '', './' + to); dispatchEvent(new Event('popstate')) }",
+            _GO,
             address,
         )
         tab.settle()

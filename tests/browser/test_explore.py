@@ -31,7 +31,7 @@ def test_the_slider_filters_without_moving_genes(tab):
     assert len(tab.drawn("edge:visible")) == 1481
     positions = tab.drawing("cy.nodes().map((node) => node.position())")
     for _ in range(20):
-        tab.page.get_by_role("slider").first.press("ArrowRight")
+        tab.page.get_by_role("slider", name="Keep edges").press("ArrowRight")
     tab.settle()
     left = len(tab.drawn("edge:visible"))
     assert 587 <= left < 608  # FLI1–ETV6 still passes, and EWSR1–KEL no longer
@@ -40,6 +40,21 @@ def test_the_slider_filters_without_moving_genes(tab):
     assert tab.drawing("cy.nodes().map((node) => node.position())") == positions
     assert tab.query()["threshold"] == ["0.2"]
     assert sorted(tab.click("Component").drawn("node:visible")) == ["ETV6", "EWSR1", "FLI1"]
+    tab.page.go_back()
+    tab.page.go_back()
+    assert "1,481 of" in tab.settle().text(".readout")
+
+
+def test_the_play_buttons_recolour_and_take_apart(tab):
+    tab.visit("network?study=ewing&scale=20&threshold=0.1")
+    colours = "cy.edges().map((edge) => edge.data('colour'))"
+    before = tab.drawing(colours)
+    tab.page.get_by_label("Play as the scale grows").click()
+    tab.page.get_by_text("Curvature at scale 0.3").wait_for()
+    tab.page.get_by_label("Play as the threshold rises").click()
+    tab.page.get_by_text("Keep κ ≥ 0.80").wait_for()
+    assert tab.settle().drawing(colours) != before
+    assert tab.drawn("edge.faded") == tab.drawn("edge")
 
 
 def test_search_hops_and_paths(tab):
@@ -90,7 +105,7 @@ def test_knockout_and_dampening(tab):
     assert tab.tap("ERG").drawn("node.out") == []
     tab.tap("ETV6", "CRKL")
     assert "+0.120" in watched.inner_text()
-    tab.page.get_by_role("slider").press("Home")
+    tab.page.get_by_role("slider", name="Strength").press("Home")
     assert "no watched pair's curvature changes" in tab.settle().answer()
     tab.choose("first", "KEL").choose("second", "JUN").click("Watch KEL–JUN").tap("EWSR1")
     assert watched.inner_text().count("pair removed") == 2

@@ -52,7 +52,7 @@ def test_from_the_papers_funnel_to_ones_own(tab, tmp_path):
     tab.click("Funnel").click("3. Approved drug (Elkin et al.)").click(
         "2. Dependent (Elkin et al.)"
     )
-    tab.click("=mine", tab.panel("Filters")).click("Dependent", tab.panel("Filters"))
+    tab.click("=mine", tab.panel("Filters")).click("Dependent (your DepMap)", tab.panel("Filters"))
     assert "leave 21, then 1, then 1: JUN." in tab.answer()
     assert "then none." in tab.choose("disease", "Melanoma (3 lines)").answer()
     sheets = pd.read_excel(tab.click("After 2").export("Targets", "Table as Excel").path(), None)

@@ -13,7 +13,7 @@ def test_the_paper_s_story(ewing):
     expected = {
         "subtypes": ["The groups separate", "68 of 69", "ERMS0"],
         "filter": ["1,481 of 2,667", "keeps 5 of its 16", "Spearman −0.73"],
-        "core": ["0.20 leaves EWSR1 joined to ETV6 and FLI1,", "ranks 296", "ranks 587"],
+        "core": ["0.20 leaves EWSR1 in a component with ETV6 and FLI1,", "ranks 296", "ranks 587"],
         "knockout": ["ERG raises", "from −0.367 to +0.355", "strengthens"],
         "screen": ["34 of 672", "18 of the 34"],
         "shortlist": ["21, then 6", "ERG, which drops out"],

@@ -41,7 +41,7 @@ def test_the_papers_funnel(ewing, screen, public_file):
     assert len(found.passing(["reported_approved"])) == 4
     assert found.table["has_drug"].value_counts().to_dict() == {"not listed": 20, "yes": 14}
     assert found.table.loc["ERG", ["reported_druggable", "reported_dependent"]].tolist() == [
-        "no",
+        "not listed",
         "no data",
     ]
     assert set(found.sources) == set(found.table)

@@ -87,7 +87,9 @@ def compare(
                 listed = comparison.cohorts(each, permutations=permutations, seed=seed, run=run)
     names = chosen.case, chosen.control
     said = [sentences.design(chosen.groups, *names), sentences.shift(result, *names)]
-    if permutations:
+    if permutations and result.p_value is None:
+        said += [sentences.CIRCULAR]
+    elif permutations:
         said += [sentences.discoveries(result.edges, "edges")]
         said += [sentences.discoveries(result.genes, "genes")]
     terminal.say(study, "\n".join(said))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from dash import html
+
 from ricciscope.network.arrays import Pair
 from ricciscope_dashboard.components.base import Node, note
 
@@ -12,4 +14,5 @@ FUSION = (
 
 
 def fusion_caveat(pairs: Iterable[Pair]) -> Node:
-    return note(FUSION) if any(set(pair) == {"EWSR1", "FLI1"} for pair in pairs) else None
+    featured = any(set(pair) == {"EWSR1", "FLI1"} for pair in pairs)
+    return html.Div(note(FUSION), className="caveat") if featured else None

@@ -52,7 +52,12 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
     histogram = html.Img(src=f"data:image/svg+xml,{quote(picture)}", alt="Edges by curvature")
     bars = html.Div([histogram, html.Div(className="veil")], className="histogram")
     button = play(
-        "threshold", "Play as the threshold rises", start=low, stop=high, step=0.02, pause_ms=140
+        "threshold",
+        "Play as the threshold rises",
+        start=max(low, -CURVATURE_LIMIT),
+        stop=high,
+        step=0.02,
+        pause_ms=140,
     )
     return html.Div(
         [

@@ -121,7 +121,7 @@ def colours_by_edge(values: pd.Series, limit: float) -> dict[str, str]:
 def legend(title: str, limit: float, low: str, high: str) -> Node:
     """The key to the diverging colours, with a word for each end."""
     ramp = f"linear-gradient(to right, {', '.join(DIVERGING)})"
-    ends = [f"−{limit:g} {low}", "0", f"{high} +{limit:g}"]
+    ends = [f"≤ −{limit:g} {low}", "0", f"{high} ≥ +{limit:g}"]
     return html.Div(
         [
             html.Strong(title),

@@ -13,12 +13,11 @@ from ricciscope.study import analyses, uncertainty
 from ricciscope_dashboard.components.base import Node, note
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.edge_support import caveat
-from ricciscope_dashboard.components.meanwhile import meanwhile
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.states import empty
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import certainty, curves
-from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.view import View
 
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from dash import html
 
-from ricciscope.targets.table import PREDICTIONS
+from ricciscope.errors import MissingInputError
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, note
-from ricciscope_dashboard.fragments import Draw
+from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.panel import heading
+from ricciscope_dashboard.fragments import Draw, fragment
 from ricciscope_dashboard.view import View
 
 
@@ -18,15 +19,36 @@ class Section(NamedTuple):
     body: Draw
 
 
-def chosen_section(view: View, sections: Mapping[str, Section]) -> Section:
-    return sections[view.choice("section", sections)]
+class Sections(dict[str, Section]):
+    """The sections of the page with this title, by their value of the URL's `section`.
 
+    `lacking` stands in for the sentence of a section whose input the study does not have.
+    """
 
-def section_bar(view: View, sections: Mapping[str, Section], *tools: Node) -> Node:
-    """The choice of section, over results that are predictions."""
-    titles = {key: section.title for key, section in sections.items()}
-    choose = controls.segments(view, "section", "Section", titles, inline=True)
-    return html.Div([choose, *tools, note(f"{PREDICTIONS}.")], className="section-bar")
+    def __init__(self, title: str, sections: Mapping[str, Section], *, lacking: str = "") -> None:
+        super().__init__(sections)
+        self.title, self._lacking = title, lacking
+        self._sentence = fragment(self._answer, f"{title}-answer")
+        self.body = fragment(lambda view: self._chosen(view).body(view), f"{title}-body")
+        self._choice = fragment(self._choice_of, f"{title}-choice")
+
+    def top(self, view: View, *tools: Node) -> list[Node]:
+        """The heading, then the choice of section with any `tools` beside it."""
+        bar = html.Div([self._choice(view), *tools], className="section-bar")
+        return [heading(self.title, self._sentence(view)), bar]
+
+    def _choice_of(self, view: View) -> Node:
+        titles = {key: section.title for key, section in self.items()}
+        return controls.segments(view, "section", "Section", titles, inline=True)
+
+    def _chosen(self, view: View) -> Section:
+        return self[view.choice("section", self)]
+
+    def _answer(self, view: View) -> Node:
+        try:
+            return self._chosen(view).answer(view)
+        except MissingInputError as error:
+            return self._lacking or str(error)
 
 
 def beside(main: Node, side: Node) -> Node:

@@ -17,7 +17,7 @@ from ricciscope_dashboard.view import Changes
 
 _ROW_HEIGHT = 34
 _WIDE = {
-    "minWidth": 100,
+    "minWidth": 92,
     "wrapHeaderText": True,
     "cellClassRules": {
         "yes": f"params.value == '{YES}'",

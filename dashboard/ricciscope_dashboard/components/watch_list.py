@@ -1,5 +1,6 @@
 """The editor of the watched pairs."""
 
+from ricciscope.errors import name_some
 from ricciscope.network.arrays import pair_name
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, action, row
@@ -36,3 +37,14 @@ def add_pair(view: View) -> Node:
     tokens = [pair_token(pair) for pair in [*view.watched, (first, second)]]
     changes = {"watch": tokens, "first": None, "second": None}
     return action(f"Watch {pair_name((first, second))}", changes, look="button primary")
+
+
+@fragment
+def watch_focus(view: View) -> Node:
+    """An offer to follow the genes that were explored on another page."""
+    watched = {gene for pair in view.watched for gene in pair}
+    if watched.intersection(view.focus):
+        return None
+    pairs = view.study.watched_pairs(view.group, view.focus)
+    label = f"Watch {name_some(map(pair_name, pairs))} instead"
+    return row(action(label, {"watch": [pair_token(pair) for pair in pairs], "pair": None}))

@@ -24,7 +24,7 @@ from ricciscope_dashboard.components.drawing import (
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
 from ricciscope_dashboard.components.states import empty
 from ricciscope_dashboard.components.tables import by_pair, facts, short_table
-from ricciscope_dashboard.components.watch_list import watch_list
+from ricciscope_dashboard.components.watch_list import watch_focus, watch_list
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import curves
 from ricciscope_dashboard.figures.style import DELTA_LIMIT
@@ -49,7 +49,10 @@ def page(view: View) -> Node:
         table=edge_changes,
         figure=True,
     )
-    side = [watched(view), dampening(view), recomputed(view)]
+    side = [
+        html.Div([watched(view), dampening(view)], className="stack on-stage"),
+        recomputed(view),
+    ]
     return [heading("Knockout", answer(view)), columns([stage, watch_list(view)], side)]
 
 
@@ -168,6 +171,7 @@ def watched(view: View) -> Node:
         if len(table)
         else empty("Add a pair to watch, below the drawing."),
         row(why) if out and len(table) else None,
+        watch_focus(view),
         note(
             "These are one-step values, from direct neighbours only. Critical curvature lets mass "
             "spread further, so the two can differ, even in sign."

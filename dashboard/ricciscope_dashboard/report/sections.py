@@ -78,10 +78,10 @@ def _filter(story: Story) -> Exhibit:
     drawn = network_figure(
         network,
         story.run(plan_layout(network)),
-        result.critical[near[result.network.edges].all(axis=1)],
+        result.critical[near[result.network.edges].all(axis=1)].where(lambda k: k >= 0),
         named=network.genes if near.sum() <= _MOST_NAMED else story.focus,
     )
-    caption = "The focus genes and their neighbours. The filter removes the edges below 0."
+    caption = "The focus genes and their neighbours. Grey edges are below 0, and so removed."
     table = edges_of(result, story.focus[0])[["critical", "strength", "rank"]]
     return Exhibit(drawn, caption, 560, table.reset_index())
 

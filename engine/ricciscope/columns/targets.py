@@ -18,7 +18,7 @@ COLUMNS = {
         "Approved drug (Elkin et al.)", f"Targetable with an FDA-approved drug. {_REPORTED}"
     ),
     "dependent": Column(
-        "Dependent",
+        "Dependent (your DepMap)",
         "The disease's cell lines need the gene more than others do: q under 0.1, and a mean "
         "effect under −0.5.",
     ),

@@ -10,7 +10,7 @@ from scipy.cluster import hierarchy
 from scipy.optimize import linear_sum_assignment
 
 from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key
+from ricciscope.chunks import Array, Job, Progress, Runner, content_key, seed_of
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import Network
 from ricciscope.samples.distances import plan_sample_distances
@@ -21,7 +21,7 @@ from ricciscope.samples.geometry import (
     plan_expression_distances,
 )
 from ricciscope.samples.methods import CONSENSUS, METHODS, TITLES, cut, disagreement, ward_tree
-from ricciscope.samples.stability import plan_partitions, plan_stability, seed_of
+from ricciscope.samples.stability import plan_partitions, plan_stability
 
 STABLE = 0.85
 """The mean Jaccard index from which a cluster counts as stable."""

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key
+from ricciscope.chunks import Array, Job, Progress, Runner, content_key, seed_of
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import Network
 from ricciscope.samples import classifier
 from ricciscope.samples.enlarging import plan_new_distances
 from ricciscope.samples.geometry import checked_expression
 from ricciscope.samples.new_samples import line_up, oddities
-from ricciscope.samples.stability import seed_of
 
 CONFIDENCE = 0.9
 FEWEST_TO_RULE_OUT = 9  # with n samples, a conformal p-value is at least 1 / (n + 1)

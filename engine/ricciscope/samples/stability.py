@@ -6,22 +6,12 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ricciscope.chunks import Array, Job, content_key
-from ricciscope.errors import InputError
 from ricciscope.samples.geometry import outlying
 from ricciscope.samples.methods import METHODS, common_partition, nearest_centre
 
 RESAMPLES = 20
 _SHARE_DRAWN = 0.8
 _MOST_DRAWN = 300
-
-
-def seed_of(rng: int | np.random.Generator | None) -> int:
-    """A whole number to key jobs on: the one given, or one drawn from a generator or afresh."""
-    if rng is None or isinstance(rng, np.random.Generator):
-        return int(np.random.default_rng(rng).integers(2**31))
-    if not isinstance(rng, int | np.integer) or rng < 0:
-        raise InputError(f"rng must be a whole number from 0, or a NumPy generator, not {rng!r}.")
-    return int(rng)
 
 
 def plan_partitions(

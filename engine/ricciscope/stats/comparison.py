@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key
+from ricciscope.chunks import Array, Job, Progress, Rng, Runner, content_key, seed_of
 from ricciscope.columns.stats import tail_name
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import Network
-from ricciscope.stats.draws import Rng, check_draws, seed_of
+from ricciscope.stats.draws import check_draws
 from ricciscope.stats.groups import TwoGroups, two_groups
 from ricciscope.stats.measures import GENE_MEASURES, OVERALL, families, histogram, measure_group
 from ricciscope.stats.permutation import Significance, permutation_test

@@ -1,28 +1,13 @@
 """Random draws as a job. Each draw has its own seed, so chunks and workers never change it."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
 from ricciscope.chunks import Array, Job, content_key, slices
 from ricciscope.errors import InputError
 
-Rng: TypeAlias = int | np.random.Generator | None
 MAX_DRAWS = 100_000
-
-
-def seed_of(rng: Rng) -> int:
-    """The number that repeats a result: `rng` itself, or one drawn from it.
-
-    >>> seed_of(7)
-    7
-    """
-    if rng is None or isinstance(rng, np.random.Generator):
-        return int(np.random.default_rng(rng).integers(2**32))
-    if not isinstance(rng, int | np.integer) or rng < 0:
-        raise InputError(f"rng must be a whole number of at least 0, or a Generator, not {rng!r}.")
-    return int(rng)
 
 
 def check_draws(name: str, count: int, *, least: int = 1) -> int:

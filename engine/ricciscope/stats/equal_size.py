@@ -7,12 +7,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Runner
+from ricciscope.chunks import Rng, Runner, seed_of
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import NetworkArrays, Pair
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import attachment
-from ricciscope.stats.draws import Rng, seed_of
 from ricciscope.stats.resampling import Resampling
 from ricciscope.stats.support import Support, plan_edge_support
 

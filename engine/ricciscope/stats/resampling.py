@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, content_key, slices
+from ricciscope.chunks import Array, Rng, content_key, seed_of, slices
 from ricciscope.errors import InputError
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.network.topology import expression_on
@@ -18,7 +18,7 @@ from ricciscope.network.weighting import (
     desensitised_correlations,
     is_constant,
 )
-from ricciscope.stats.draws import Rng, check_draws, seed_of
+from ricciscope.stats.draws import check_draws
 from ricciscope.stats.groups import MIN_GROUP
 from ricciscope.stats.recipe import fisher_z
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key
+from ricciscope.chunks import Array, Job, Progress, Rng, Runner, content_key
 from ricciscope.network.arrays import Network, Pair
 from ricciscope.perturb.effects import EFFECT_THRESHOLD, outcomes
 from ricciscope.perturb.ranking import Screen, pair_position
 from ricciscope.perturb.screens import plan_edge_screen, plan_knockout_screen
-from ricciscope.stats.draws import Rng, plan_draws
+from ricciscope.stats.draws import plan_draws
 from ricciscope.stats.resampling import Resampling
 from ricciscope.stats.support import RESAMPLES, percentiles
 

@@ -4,11 +4,13 @@ import pandas as pd
 
 from ricciscope.columns import written
 from ricciscope.errors import name_some
+from ricciscope.network.arrays import pair_name
 from ricciscope.stats.comparison import Comparison
 from ricciscope.stats.groups import TwoGroups
 
 LEVEL = 0.05
 """A p-value or a false discovery rate counts as a finding up to here."""
+CIRCULAR = "There is no p-value: these groups are clusters, found from the very same data."
 FIRM = 0.95
 """A result counts as firm when it holds in this share of resamples."""
 
@@ -35,12 +37,18 @@ def shift(result: Comparison, case: str, control: str) -> str:
 def discoveries(table: pd.DataFrame, noun: str) -> str:
     """How many rows of a table with a `q_value` are findings.
 
-    >>> discoveries(pd.DataFrame({"q_value": [0.01, 0.2]}), "genes")
-    '1 of 2 genes differs at a false discovery rate of 5%.'
+    >>> discoveries(pd.DataFrame({"q_value": [0.01, 0.2]}, ["JUN", "ERG"]), "genes")
+    '1 of 2 genes differs at a false discovery rate of 5%: JUN.'
     """
+    if "q_value" not in table:
+        return "It is not tested."
     found = int((table["q_value"] <= LEVEL).sum())
     number, verb = f"{found:,}" if found else "None", "differ" if found > 1 else "differs"
-    return f"{number} of {len(table):,} {noun} {verb} at a false discovery rate of {LEVEL:.0%}."
+    rate = f"at a false discovery rate of {LEVEL:.0%}"
+    firmest = table["q_value"].nsmallest(found).index
+    names = map(pair_name, firmest) if firmest.nlevels > 1 else firmest
+    which = f": {name_some(names, most=3)}" if found else ""
+    return f"{number} of {len(table):,} {noun} {verb} {rate}{which}."
 
 
 def design(groups: TwoGroups, case: str, control: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key, slices
+from ricciscope.chunks import Array, Job, Progress, Rng, Runner, content_key, slices
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
 from ricciscope.network.dynamic import (
@@ -18,7 +18,7 @@ from ricciscope.network.dynamic import (
     plan_dynamic_curvature,
     sweep_function,
 )
-from ricciscope.stats.draws import Rng, plan_draws
+from ricciscope.stats.draws import plan_draws
 from ricciscope.stats.resampling import Resampling, topology_alone
 
 RESAMPLES = 200

@@ -26,6 +26,7 @@ from ricciscope.stats.resampling import patient_names
 from ricciscope.study.analyses import critical
 from ricciscope.study.model import Study
 from ricciscope.study.running import cached
+from ricciscope.study.subtypes import groups_are_clusters
 from ricciscope.study.uncertainty import group_size, patients_of, resampling
 
 Side: TypeAlias = tuple[Study, str]
@@ -116,7 +117,11 @@ def contrast(
 def compare(
     chosen: Contrast, *, permutations: int = PERMUTATIONS, seed: int = 0, run: Runner = cached
 ) -> Comparison:
-    """Edges, genes and distributions in both groups. With 0 permutations it answers at once."""
+    """Edges, genes and distributions in both groups. With 0 permutations it answers at once.
+
+    Groups that are clusters of the same data differ by construction, and so get no p-values.
+    """
+    permutations = 0 if groups_are_clusters(chosen.study) else permutations
     return comparison.compare(chosen.groups, permutations=permutations, rng=seed, run=run)
 
 

@@ -1,6 +1,6 @@
 """What a user works on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -136,9 +136,9 @@ class Study:
         present = [gene for gene in self.focus if gene in arrays.genes]
         return present or [arrays.genes[arrays.degrees.argmax()]]
 
-    def watched_pairs(self, group: str | None = None) -> list[Pair]:
+    def watched_pairs(self, group: str | None = None, focus: Sequence[str] = ()) -> list[Pair]:
         """The pairs that knockouts are judged on at first: those among the first focus genes."""
-        genes = self.focus_genes(group)[:3]
+        genes = list(focus or self.focus_genes(group))[:3]
         if len(genes) == 1:
             network = self.network(group)
             genes.append(

@@ -10,7 +10,7 @@ from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study
 
 _FEW_SAMPLES = 10
 # Seconds on one core of an AMD EPYC; docs/studies.md has the measurements.
-_DISTANCE_SECONDS = 6e-7  # for each pair of samples and edge
+_DISTANCE_SECONDS = 2e-7  # for each pair of samples and edge
 _CURVATURE_SECONDS = 2.5e-7  # for each edge, squared
 
 

@@ -128,13 +128,13 @@ def _subtypes(story: Story) -> Finding:
     found = agreement(clustering, story.study.labels)
     score = found.adjusted_rand
     verdict = "separate" if score >= 0.8 else "partly separate" if score >= 0.3 else "mix"
-    caveat = "The tree never sees the labels, but it is cut to match their number."
+    caveat = "The tree never sees the labels, but it is cut into one cluster for each"
     if alone := clustering.outliers:
-        caveat += f" Not counted, as unlike any other sample: {name_some(alone, most=3)}."
+        caveat += f", and one for each outlier, which is not counted: {name_some(alone, most=3)}"
     return Finding(
         f"The groups {verdict}: clustered by expression on the network, {found.agreeing} of "
         f"{found.compared} samples fall with their own label.",
-        " ".join([caveat, *subtypes.cautions(story.study, clustering)]),
+        " ".join([f"{caveat}.", *subtypes.cautions(story.study, clustering)]),
     )
 
 
@@ -161,7 +161,7 @@ def _core(story: Story) -> Finding:
     result, gene, threshold = story.critical, story.focus[0], story.threshold
     levels = attachment(result, [gene]).drop(gene)
     joined = levels.index[levels >= threshold]
-    company = f"joined to {name_some(joined, most=3)}" if len(joined) else "alone"
+    company = f"in a component with {name_some(joined, most=3)}" if len(joined) else "alone"
     edges = "; ".join(
         f"{pair_name(row.Index)} {'ranks ' + written('rank', row.rank) if passes else 'fails'} "
         f"(κ {written('critical', row.critical)}, |r| {written('strength', row.strength)})"

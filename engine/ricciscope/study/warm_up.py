@@ -13,9 +13,9 @@ from ricciscope.network.one_step import pair_curvature
 from ricciscope.perturb.explanation import explain_knockout
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from ricciscope.samples.distances import sample_distances
-from ricciscope.transport.kernel import _CACHE
+from ricciscope.transport.kernel import COMPILED
 
-_DONE = _CACHE / "complete"
+_DONE = COMPILED / "complete"
 
 
 def kernels_are_compiled() -> bool:

@@ -79,3 +79,13 @@ def drug_evidence(genes: pd.Index, drugs: pd.DataFrame, source: str) -> Evidence
         columns["has_approved_drug"] = answers(approved != "", known, NOT_LISTED)
         columns["approved_drugs"] = approved
     return Evidence(pd.DataFrame(columns, genes), source)
+
+
+def drug_caution(table: pd.DataFrame) -> str | None:
+    """Drug databases join their sources by gene name, and one such slip hits a known candidate."""
+    if "drugs" in table and "DOFETILIDE" in table["drugs"].get("ERG", "").upper():
+        return (
+            "The drugs listed for ERG include potassium-channel blockers such as dofetilide, which "
+            "act on hERG (KCNH2), another gene. Check each drug's target."
+        )
+    return None

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ricciscope.targets.evidence import Evidence, answers
+from ricciscope.targets.evidence import NOT_LISTED, Evidence, answers
 
 SOURCE = "As reported by Elkin et al. 2024, from the DepMap portal and OncoKB"
 
@@ -25,5 +25,5 @@ def reported_evidence(genes: pd.Index) -> Evidence:
         "reported_dependent": (_DEPENDENT, _DRUGGABLE),
         "reported_approved": (_APPROVED, _DRUGGABLE),
     }
-    columns = {name: answers(*map(genes.isin, found)) for name, found in lists.items()}
+    columns = {name: answers(*map(genes.isin, found), NOT_LISTED) for name, found in lists.items()}
     return Evidence(pd.DataFrame(columns, genes), SOURCE)

@@ -9,7 +9,7 @@ from ricciscope.columns import describe
 from ricciscope.columns.column import Column
 from ricciscope.errors import InputError, name_some
 from ricciscope.perturb.ranking import Screen
-from ricciscope.targets.evidence import NO_DATA, YES, Evidence, list_name
+from ricciscope.targets.evidence import NO_DATA, YES, Evidence, drug_caution, list_name
 
 PREDICTIONS = "Predictions from a model, for research"
 _SCREEN = "RicciScope's knockout screen"
@@ -79,7 +79,8 @@ class TargetTable:
         """What an export says of the table, or of its rows that pass `steps`."""
         filters = " | ".join(self.columns[step].label for step in steps) or "none"
         sources = {f"source of {name}": source for name, source in self.sources.items()}
-        return {"note": PREDICTIONS, "filters applied": filters, **sources}
+        note = " ".join(filter(None, [f"{PREDICTIONS}.", drug_caution(self.table)]))
+        return {"note": note, "filters applied": filters, **sources}
 
 
 def target_table(screen: Screen, evidence: Iterable[Evidence] = ()) -> TargetTable:

@@ -23,12 +23,12 @@ _OPTIONS = {
 # numba notices a change only in a kernel's own file, but ours call each other across files.
 _FOLDER = Path(__file__).parent
 _SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_FOLDER.glob("*.py")))))
-_CACHE = Path(numba.config.CACHE_DIR or _FOLDER / "__pycache__") / _SOURCES.hexdigest()[:12]
+COMPILED = Path(numba.config.CACHE_DIR or _FOLDER / "__pycache__") / _SOURCES.hexdigest()[:12]
 
 
 def kernel(function: Function) -> Function:
     """Compile once per install, and release the GIL so that threads use every core."""
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(COMPILED)
     try:
         return cast("Function", numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     finally:

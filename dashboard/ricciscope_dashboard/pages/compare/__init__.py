@@ -1,10 +1,9 @@
 """Groups against each other (Sandhu et al. 2015), and side by side (Elkin et al. 2024, Fig. 4)."""
 
-from ricciscope.errors import MissingInputError
+from ricciscope.errors import MissingInputError as MissingInputError
 from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.components.panel import heading
-from ricciscope_dashboard.components.section_choice import section_choice
-from ricciscope_dashboard.components.sections import Section, chosen_section
+from ricciscope_dashboard.components.panel import heading as heading
+from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import (
     changes,
@@ -26,36 +25,22 @@ _OF_TWO_GROUPS = {
     "network": Section("Network", changes.answer, changes.body),
     "cohorts": Section("Cohorts", cohorts.answer, cohorts.body),
 }
-SECTIONS = {
-    **_OF_TWO_GROUPS,
-    "samples": Section("Per sample", per_sample.answer, per_sample.body),
-    "subtypes": Section("Side by side", subtypes.answer, subtypes.body),
-    "flow": Section("Ricci flow", flow.answer, flow.body),
-}
+SECTIONS = Sections(
+    "Compare",
+    {
+        **_OF_TWO_GROUPS,
+        "samples": Section("Per sample", per_sample.answer, per_sample.body),
+        "subtypes": Section("Side by side", subtypes.answer, subtypes.body),
+        "flow": Section("Ricci flow", flow.answer, flow.body),
+    },
+    lacking="Side by side and Ricci flow need only a network. The rest needs expression too.",
+)
 
 
 def page(view: View) -> Node:
-    return [
-        heading("Compare", answer(view)),
-        section_choice(view, SECTIONS),
-        settings(view),
-        body(view),
-    ]
-
-
-@fragment
-def answer(view: View) -> Node:
-    try:
-        return chosen_section(view, SECTIONS).answer(view)
-    except MissingInputError:  # the section says what is missing
-        return "Side by side and Ricci flow need only a network. The rest needs expression too."
+    return [*SECTIONS.top(view), settings(view), SECTIONS.body(view)]
 
 
 @fragment
 def settings(view: View) -> Node:
     return view.choice("section", SECTIONS) in _OF_TWO_GROUPS and scope.settings(view)
-
-
-@fragment
-def body(view: View) -> Node:
-    return chosen_section(view, SECTIONS).body(view)

@@ -7,13 +7,12 @@ from ricciscope.stats.sentences import LEVEL
 from ricciscope.study import comparison
 from ricciscope.study.comparison import Contrast
 from ricciscope_dashboard.components.base import Node, count, note, row
-from ricciscope_dashboard.components.meanwhile import meanwhile
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import grid
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.figures.marks import rows_height
-from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.compare import scope
 from ricciscope_dashboard.view import View
 

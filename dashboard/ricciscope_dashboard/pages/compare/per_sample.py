@@ -4,8 +4,8 @@ import pandas as pd
 
 from ricciscope.columns import written
 from ricciscope.study import comparison
-from ricciscope_dashboard.components.base import Node, note
-from ricciscope_dashboard.components.panel import columns, graph, panel
+from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import grid
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
@@ -32,7 +32,10 @@ def answer(view: View) -> Node:
         for end in (0, -1)
     )
     what = "The median curvature of a sample" if len(medians) > 1 else "Curvature"
-    return f"{what} is highest in {high} and lowest in {low}."
+    return (
+        f"{what} is highest in {high} and lowest in {low}. The difference is not tested, and this "
+        "measure follows levels of expression, not correlations."
+    )
 
 
 def body(view: View) -> Node:
@@ -41,8 +44,7 @@ def body(view: View) -> Node:
     overview = panel(
         view,
         "Curvature of each sample",
-        graph(view, "sample-curvature", drawn, height="calc(var(--stage) - 2rem)"),
-        note("Differences between the groups are not tested here."),
+        graph(view, "sample-curvature", drawn, height="calc(var(--stage) - 4rem)"),
         help="The mean one-step curvature of the edges, where each gene's mass goes to its "
         "neighbours in proportion to their expression in that sample. It follows levels of "
         "expression, not correlations. The export puts it beside the sample sheet.",
@@ -50,4 +52,4 @@ def body(view: View) -> Node:
         figure=True,
     )
     table = pd.concat([groups, values], axis=1).reset_index()
-    return columns(overview, panel(view, "Samples", grid(table, rows=17), table=sample_curvatures))
+    return [overview, panel(view, "Samples", grid(table), table=sample_curvatures)]

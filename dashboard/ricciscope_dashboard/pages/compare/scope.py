@@ -15,10 +15,9 @@ from ricciscope.study.library import list_studies, open_study
 from ricciscope.study.model import Study
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, action, row
-from ricciscope_dashboard.components.meanwhile import meanwhile
 from ricciscope_dashboard.components.panel import explained
 from ricciscope_dashboard.figures.style import group_colours
-from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.view import VALUE, View
 
 _PAIRING = {"auto": "By the sheet", "paired": "Paired", "unpaired": "Unpaired"}

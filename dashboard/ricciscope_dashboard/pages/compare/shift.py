@@ -40,7 +40,7 @@ def body(view: View) -> Node:
 def distributions(view: View, name: str, counts: pd.DataFrame, noun: str) -> Node:
     chosen = scope.contrast(view)
     named = counts.set_axis([chosen.case, chosen.control], axis=1)
-    kind = "one_step_hop" if scope.contrast(view).recipe.metric == "hop" else "one_step"
+    kind = "one_step_hop" if scope.contrast(view).groups.recipe.metric == "hop" else "one_step"
     return graph(view, name, figures.distributions(named, scope.colours(view.study), noun, kind))
 
 
@@ -61,6 +61,9 @@ def shift_summary(view: View) -> pd.DataFrame:
 @fragment
 def chance(view: View) -> Node:
     result, waiting = scope.so_far(view, bar=True)
+    if not waiting and result.p_value is None:
+        body = facts(difference=result.mean_delta), note(sentences.CIRCULAR)
+        return panel(view, "Is it chance?", *body, table=shift_summary)
     how = "swapping each patient's two samples" if result.groups.paired else "mixing the patients"
     p = {} if waiting else {"p_value": result.p_value}
     return panel(

@@ -17,14 +17,13 @@ from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, action, count, note, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.drawing import NEVER, drawing, legend
-from ricciscope_dashboard.components.meanwhile import meanwhile
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import grid
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
-from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.compare import scope
 from ricciscope_dashboard.view import PAGE, VALUE, View
 

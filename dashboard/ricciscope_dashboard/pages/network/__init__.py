@@ -17,12 +17,16 @@ def page(view: View) -> Node:
         overview.toolbar(view),
         overview.canvas(view),
         slider(view),
+        scales.recolour(view),
         help="Each edge is coloured by its curvature at the critical scale, the last scale before "
-        "any edge reaches 0.75. Removing the negative edges, the bridges, leaves communities.",
+        "any edge reaches 0.75. Removing the negative edges, the bridges, leaves communities. "
+        "Faint edges and genes are removed, or cut off from the focus genes. Larger genes have "
+        "more edges. The scale slider changes only the colours.",
         table=overview.edges,
         figure=True,
+        tools=[scales.across_scales(view)],
     )
-    side = [details.selection(view), details.path(view), scales.across_scales(view)]
+    side = [details.selection(view), details.path(view)]
     return [
         heading("Network", overview.answer(view)),
         columns([stage, support.second_filter(view), overview.edge_list(view)], side),

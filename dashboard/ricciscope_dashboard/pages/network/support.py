@@ -5,10 +5,9 @@ from ricciscope_dashboard.components import controls, edge_support
 from ricciscope_dashboard.components.base import Node, action, link_button, note, row
 from ricciscope_dashboard.components.curvature_filter import recount, threshold
 from ricciscope_dashboard.components.drawing import NEVER, by_edge, paint
-from ricciscope_dashboard.components.meanwhile import meanwhile
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.network import scope
 from ricciscope_dashboard.view import View
 

@@ -1,37 +1,32 @@
 """Which samples are alike, how far their clusters can be trusted, and what separates them."""
 
 import dash_mantine_components as dmc
-from dash import html
 
 from ricciscope.study import subtypes
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import Node, action
-from ricciscope_dashboard.components.meanwhile import meanwhile
-from ricciscope_dashboard.components.panel import heading
-from ricciscope_dashboard.components.section_choice import section_choice
-from ricciscope_dashboard.components.sections import Section, chosen_section
-from ricciscope_dashboard.fragments import fragment
+from ricciscope_dashboard.components.panel import heading as heading
+from ricciscope_dashboard.components.sections import Section, Sections
+from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.samples import cohort, firmness, markers, methods
 from ricciscope_dashboard.pages.samples.scope import chosen_k, chosen_method
 from ricciscope_dashboard.view import VALUE, View
 
-SECTIONS = {
-    "cohort": Section("Heatmap and map", cohort.answer, cohort.body),
-    "firmness": Section("How many", firmness.answer, firmness.body),
-    "methods": Section("Methods", methods.answer, methods.body),
-    "genes": Section("Genes", markers.answer, markers.body),
-}
+SECTIONS = Sections(
+    "Samples",
+    {
+        "cohort": Section("Heatmap and map", cohort.answer, cohort.body),
+        "firmness": Section("How many", firmness.answer, firmness.body),
+        "methods": Section("Methods", methods.answer, methods.body),
+        "genes": Section("Genes", markers.answer, markers.body),
+    },
+)
 
 
 def page(view: View) -> Node:
     subtypes.size(view.study)  # a study without samples gets one message, not one in each panel
-    tools = [section_choice(view, SECTIONS), method_choice(view), k_choice(view), suggested(view)]
-    return [heading("Samples", answer(view)), html.Div(tools, className="section-bar"), body(view)]
-
-
-@fragment
-def answer(view: View) -> Node:
-    return chosen_section(view, SECTIONS).answer(view)
+    tools = [method_choice(view), k_choice(view), suggested(view)]
+    return [*SECTIONS.top(view, *tools), SECTIONS.body(view)]
 
 
 @fragment
@@ -74,8 +69,3 @@ def suggested(view: View) -> Node:
     if found is None:
         return waiting
     return action(f"{found.suggested_k} suggested", {"section": "firmness"}, look="link suggested")
-
-
-@fragment
-def body(view: View) -> Node:
-    return chosen_section(view, SECTIONS).body(view)

@@ -3,37 +3,32 @@
 import dash_mantine_components as dmc
 
 from ricciscope.network.arrays import pair_name
+from ricciscope.targets.table import PREDICTIONS
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.components.panel import heading
-from ricciscope_dashboard.components.sections import Section, chosen_section, section_bar
-from ricciscope_dashboard.components.watch_list import watch_list
+from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components.panel import heading as heading
+from ricciscope_dashboard.components.sections import Section, Sections
+from ricciscope_dashboard.components.watch_list import watch_focus, watch_list
 from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens import candidates, doubles, ranked
 from ricciscope_dashboard.pages.screens.scope import MAP, chosen_pair, on_map
 from ricciscope_dashboard.view import View, pair_token
 
-SECTIONS = {
-    MAP: Section("Candidates", candidates.answer, candidates.body),
-    "genes": Section("Genes", ranked.answer, ranked.body),
-    "edges": Section("Edges", ranked.answer, ranked.body),
-    "doubles": Section("Two at once", doubles.answer, doubles.body),
-}
+SECTIONS = Sections(
+    "Screens",
+    {
+        MAP: Section("Candidates", candidates.answer, candidates.body),
+        "genes": Section("Genes", ranked.answer, ranked.body),
+        "edges": Section("Edges", ranked.answer, ranked.body),
+        "doubles": Section("Two at once", doubles.answer, doubles.body),
+    },
+)
 
 
 def page(view: View) -> Node:
     view.network  # noqa: B018 - a study without one gets one message, not one in each panel
-    return [heading("Screens", answer(view)), bar(view), body(view), watch_list(view)]
-
-
-@fragment
-def answer(view: View) -> Node:
-    return chosen_section(view, SECTIONS).answer(view)
-
-
-@fragment
-def bar(view: View) -> Node:
-    return section_bar(view, SECTIONS, pair_choice(view))
+    tools = [pair_choice(view), watch_focus(view), note(f"{PREDICTIONS}.")]
+    return [*SECTIONS.top(view, *tools), SECTIONS.body(view), watch_list(view)]
 
 
 @fragment
@@ -53,8 +48,3 @@ def pair_choice(view: View) -> Node:
         inline=True,
         w="12rem",
     )
-
-
-@fragment
-def body(view: View) -> Node:
-    return chosen_section(view, SECTIONS).body(view)

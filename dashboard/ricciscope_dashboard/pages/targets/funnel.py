@@ -7,6 +7,7 @@ from dash import html
 from ricciscope.errors import name_some
 from ricciscope.study import targets
 from ricciscope.targets import sentences
+from ricciscope.targets.evidence import drug_caution
 from ricciscope.targets.links import gene_links
 from ricciscope.targets.table import TargetTable
 from ricciscope_dashboard.components import controls
@@ -112,6 +113,7 @@ def listing(view: View) -> Node:
     table = found.passing(applied).drop(columns="largest")
     if not table["disconnects"].any():
         table = table.drop(columns="disconnects")
+    table = table.drop(columns=list(found.missing))  # the filters say how to get these
     links = [
         {
             "Why": view.link("screens", out=gene),
@@ -119,11 +121,10 @@ def listing(view: View) -> Node:
         }
         for gene in table.index
     ]
-    sources = found.sources | dict.fromkeys(found.missing, "No source yet")
     rows = grid(
         table.assign(links=links).rename_axis("gene").reset_index(),
         defined=found.columns,
-        sources=sources,
+        sources=found.sources,
     )
     stages = ["All", *(f"After {number}" for number in range(1, len(steps) + 1))]
     show = controls.control(
@@ -138,6 +139,7 @@ def listing(view: View) -> Node:
     return panel(
         view,
         "Targets",
+        (caution := drug_caution(table)) and note(caution, warning=True),
         rows if len(table) else empty("No candidate is left at this step."),
         note(
             "“No” means that the source looked. “Not listed” means that it names only what it "
