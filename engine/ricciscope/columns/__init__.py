@@ -6,7 +6,9 @@ from ricciscope.columns import network, perturb, samples, stats, targets, toys
 from ricciscope.columns.column import Column
 
 TOPICS = (network, perturb, samples, stats, targets, toys)
-COLUMNS = {name: column for topic in TOPICS for name, column in topic.COLUMNS.items()}
+COLUMNS: dict[str, Column] = {
+    name: column for topic in TOPICS for name, column in topic.COLUMNS.items()
+}
 
 
 def describe(name: str) -> Column:

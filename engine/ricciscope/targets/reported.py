@@ -25,5 +25,8 @@ def reported_evidence(genes: pd.Index) -> Evidence:
         "reported_dependent": (_DEPENDENT, _DRUGGABLE),
         "reported_approved": (_APPROVED, _DRUGGABLE),
     }
-    columns = {name: answers(*map(genes.isin, found), NOT_LISTED) for name, found in lists.items()}
+    columns = {
+        name: answers(genes.isin(listed), genes.isin(looked_up), NOT_LISTED)
+        for name, (listed, looked_up) in lists.items()
+    }
     return Evidence(pd.DataFrame(columns, genes), SOURCE)

@@ -42,7 +42,7 @@ def empty_arcs(nodes: int, arcs: int) -> Arcs:
 
 def empty_cut(nodes: int, arcs: Arcs) -> Cut:
     room = 3 * len(arcs.owner)
-    return Cut(*np.zeros((2, nodes + 1)), np.empty(room, np.uint32), *np.empty((2, room)))
+    return Cut._make([*np.zeros((2, nodes + 1)), np.empty(room, np.uint32), *np.empty((2, room))])
 
 
 @inner
@@ -100,7 +100,7 @@ def next_tight(arcs: Arcs, cut: Cut, end: Any, direction: float) -> tuple[float,
         group, least = np.uint64(0), soonest[0]
         for other in range(_ONE, (end + _GROUP - _ONE) // _GROUP):
             if soonest[other] < least:
-                group, least = other, soonest[other]
+                group, least = np.uint64(other), soonest[other]
         first = best = group * _GROUP
         while due[best] != least:
             best += _ONE

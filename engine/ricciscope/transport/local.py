@@ -44,7 +44,7 @@ def pair_costs(measures: Measures, pairs: Array, rows: Array, row_of: Array) -> 
 @inner
 def net_masses(
     measures: Measures, x: int, y: int, zeros: Array, place: Array, supply: Array
-) -> tuple[int, int]:
+) -> tuple[Any, Any]:
     """List the nodes where measure x exceeds y, then those where y does, with the differences.
 
     Mass that both put on a node stays there. Returns where each of the two lists ends.

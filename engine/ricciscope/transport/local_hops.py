@@ -95,7 +95,7 @@ def _costs(measures: Measures, pairs: Array, hops: Array, column_of: Array, work
 
 
 @inner
-def _solve(work: _Work, rows: int, columns: int, nearest: int, farthest: int) -> float:
+def _solve(work: _Work, rows: int, columns: int, nearest: Any, farthest: Any) -> float:
     _, octets, excess, need, flow, feeds, tight, price, lift, sets, links = work
     hungry, seen, seen_rows, stuck, stuck_rows = sets[0], sets[1], sets[2], sets[3], sets[4]
     queue, via, before = links[0], links[1], links[2]

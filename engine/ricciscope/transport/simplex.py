@@ -35,7 +35,9 @@ _TOLERANCE = 1e-14  # for the cost of uphill flow on one edge, relative to `unit
 
 
 @inner
-def solve(arcs: Arcs, tree: Tree, cut: Cut, supply: Array, unit: float, warm: bool) -> float:
+def solve(
+    arcs: Arcs, tree: Tree, cut: Cut, supply: Array, unit: float, warm: bool | np.bool_
+) -> float:
     """The least cost of moving `supply`, or infinity if it cannot be proved.
 
     Starts from `tree.parent` and `tree.rise`, and leaves the optimal basis there. `warm` says that
@@ -108,7 +110,7 @@ def _pivot(arcs: Arcs, tree: Tree, cut: Cut) -> None:
 
 
 @inner
-def _blocker(tree: Tree, loose: Any, node: Any, sign: float, limit: int) -> Any:
+def _blocker(tree: Tree, loose: Any, node: Any, sign: float, limit: Any) -> Any:
     """From `node` up, the first small subtree that cannot take the flow of `loose`, else that."""
     mass = _MARGIN * abs(tree.flow[loose])
     while tree.size[node] <= limit:

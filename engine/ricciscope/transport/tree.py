@@ -26,7 +26,7 @@ class Tree(NamedTuple):
 
 def empty_tree(nodes: int) -> Tree:
     links, values = np.full((6, nodes + 1), nodes, np.uint32), np.zeros((3, nodes + 1))
-    return Tree(np.uint32(nodes), *links, np.zeros(nodes, np.int64), *values)
+    return Tree._make([np.uint32(nodes), *links, np.zeros(nodes, np.int64), *values])
 
 
 @inner

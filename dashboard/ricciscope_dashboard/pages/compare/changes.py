@@ -102,6 +102,8 @@ def findings(view: View) -> Node:
     result, waiting = scope.so_far(view, bar=True)
     if waiting:
         return waiting
+    if result.p_value is None:
+        return note(sentences.CIRCULAR)
     found = result.edges["q_value"][_drawn(view)] <= sentences.LEVEL
     words = (
         f"Thick edges have a false discovery rate of {sentences.LEVEL:.0%} or less."

@@ -113,7 +113,8 @@ def listing(view: View) -> Node:
     table = found.passing(applied).drop(columns="largest")
     if not table["disconnects"].any():
         table = table.drop(columns="disconnects")
-    table = table.drop(columns=list(found.missing))  # the filters say how to get these
+    empty_columns = table[list(found.missing)]  # last, to leave the room to those that say more
+    table = table.drop(columns=list(found.missing))
     links = [
         {
             "Why": view.link("screens", out=gene),
@@ -122,9 +123,9 @@ def listing(view: View) -> Node:
         for gene in table.index
     ]
     rows = grid(
-        table.assign(links=links).rename_axis("gene").reset_index(),
+        table.assign(links=links).join(empty_columns).rename_axis("gene").reset_index(),
         defined=found.columns,
-        sources=found.sources,
+        sources=found.sources | dict.fromkeys(found.missing, "No source yet"),
     )
     stages = ["All", *(f"After {number}" for number in range(1, len(steps) + 1))]
     show = controls.control(
@@ -143,8 +144,8 @@ def listing(view: View) -> Node:
         rows if len(table) else empty("No candidate is left at this step."),
         note(
             "“No” means that the source looked. “Not listed” means that it names only what it "
-            "knows of, and “no data” that it is absent or did not look. The last "
-            "column links to public pages."
+            "knows of, and “no data” that it is absent or did not look. Links to "
+            "public pages are on the right."
         )
         if found.steps
         else None,
