@@ -1,6 +1,6 @@
 """W1 between measures on a few nodes each, from the distances between those nodes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
