@@ -33,14 +33,30 @@
     }
   }
 
+  let lastTyped;
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches(".mantine-TextInput-input")) lastTyped = target;
+  });
+
+  function confirm(text) {
+    const box = Object.assign(document.getElementById("said"), { textContent: text });
+    setTimeout(() => (box.textContent = ""), 6000);
+  }
+
   async function edit(button) {
     const address = new URL(state.address(), location.href);
+    // A field tells the address what it holds a moment after it is left, which may be too late.
+    if (lastTyped?.isConnected) {
+      address.searchParams.set(lastTyped.closest("[data-control]").dataset.control, lastTyped.value);
+    }
     for (const pair of Object.entries(JSON.parse(button.dataset.given))) address.searchParams.set(...pair);
     const problem = button.nextElementSibling;
     [button.disabled, problem.textContent] = [true, ""];
     try {
       const body = JSON.stringify({ address: state.valuesOf("/")[0] + address.search });
-      state.change((await post(`edit/${button.dataset.edit}`, body)).changes);
+      const { "!": said, ...changes } = (await post(`edit/${button.dataset.edit}`, body)).changes;
+      state.change(changes);
+      if (said) confirm(said);
       state.refresh(document.querySelectorAll("[data-fragment]"));
     } catch (error) {
       problem.textContent = error.message;

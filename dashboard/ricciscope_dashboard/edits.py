@@ -12,6 +12,9 @@ from ricciscope_dashboard.view import Changes, View
 
 Edit: TypeAlias = Callable[[View], Changes]
 
+SAID = "!"
+"""Among the changes that an edit returns: a confirmation to show."""
+
 _EDITS: dict[str, Edit] = {}
 
 

@@ -41,6 +41,7 @@ def frame(*, read_only: bool) -> Node:
             ),
             html.Div(leave, className="stop-presenting"),
             html.Main([_unfilled("tour-bar"), _unfilled("shell-page")]),
+            html.Div(id="said", role="status"),
             html.Div(offline, id="no-server", role="alert", hidden=True),
         ],
         className="shell read-only" if read_only else "shell",

@@ -57,4 +57,4 @@ def _file(ticket: str) -> Path:
     if re.fullmatch("[0-9a-f]{32}", ticket):
         for file in (_folder() / ticket).glob("*"):
             return file
-    raise InputError("That upload is no longer here. Choose the file again.")
+    raise InputError("That upload is no longer here: it has been used, or is over a day old.")

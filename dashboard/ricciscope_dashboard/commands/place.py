@@ -28,7 +28,7 @@ def place(
     new = placement.read_new(study, files, sheet)
     with terminal.running(workers) as run:
         found = placement.place(study, new.expression.values, sheet=new.sheet, run=run)
-    terminal.say(study, placement.accuracy_in_words(found.reference))
+    terminal.say(study, placement.accuracy_in_words(study, found.reference))
     for warning in new.warnings:
         terminal.results.print(f"! {warning}")
     for sample in found.samples.index:
@@ -38,5 +38,6 @@ def place(
     terminal.save(found.table(), out, found.about())
     if add:
         found.check_comparable()
+        terminal.messages.print(placement.labels_in_words(study, new))
         stored = add_samples(study_id, new.expression, new.sheet)
         terminal.messages.print(f"Added to {stored.title}, stored as {stored.id}.")

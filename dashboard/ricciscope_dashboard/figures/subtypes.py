@@ -29,9 +29,12 @@ _NO_LABEL = "#c3c8ce"
 _UNPAIRED = ["#495057", "#868e96", "#a68a64", "#6b705c"]
 _LOWER_TO_HIGHER = colour_scale([CATEGORIES[2], "#b4b8bf", CATEGORIES[4]])
 # See-through, so that the counts can be read in either theme.
+_NAMED_GENES, _Q_LINE = 4, -np.log10(0.05)
 _SHARES = [
-    (0, "rgba(128,136,148,0.1)"),
-    (0.01, "rgba(12,166,120,0.2)"),
+    (0, "rgba(230,119,0,0.7)"),
+    (0.499, "rgba(230,119,0,0.25)"),
+    (0.5, "rgba(128,136,148,0.1)"),
+    (0.501, "rgba(12,166,120,0.2)"),
     (1, "rgba(12,166,120,0.6)"),
 ]
 _GRID = 70  # cells along each side of a volcano; each shows one gene
@@ -181,8 +184,18 @@ def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> F
         size=7,
         **marker,
     )
+    named = [
+        {"x": gene.log2_fold, "y": gene.height, "text": plain(gene.Index), "showarrow": False}
+        | {"xanchor": "left" if number % 2 else "right", "xshift": 5 if number % 2 else -5}
+        for number, gene in enumerate(genes.tail(_NAMED_GENES).itertuples())
+    ]
+    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": _Q_LINE, "y1": _Q_LINE}
+    level |= {"line": {"color": MUTED, "dash": "dot", "width": 1}}
+    level |= {"label": {"text": "q = 0.05", "textposition": "start", "yanchor": "bottom"}}
     return figure(
         [dots],
+        annotations=named,
+        shapes=[level] if tested else [],
         xaxis=axis(f"log2 fold change (right: higher in {plain(first)})"),
         yaxis=axis("−log10 q" if tested else "Separation (Welch's t)", rangemode="tozero"),
         showlegend=False,
@@ -190,12 +203,14 @@ def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> F
 
 
 def confusion_matrix(counts: pd.DataFrame) -> Figure:
-    """Counts, shaded by their share of the row."""
+    """Counts, shaded by their share of the row: green where right, orange where wrong."""
+    shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
     names = [plain(name) for name in counts.index]
     cells = {
         "type": "heatmap",
-        "z": counts.div(counts.sum(axis=1), axis=0).to_numpy(),
-        "zmin": 0,
+        "z": shares * (2 * np.eye(len(names)) - 1),
+        "customdata": shares,
+        "zmin": -1,
         "zmax": 1,
         "colorscale": _SHARES,
         "showscale": False,
@@ -203,7 +218,7 @@ def confusion_matrix(counts: pd.DataFrame) -> Figure:
         "ygap": 2,
         "text": counts.astype(str).mask(counts == 0, "").to_numpy(),
         "texttemplate": "%{text}",
-        "hovertemplate": "%{z:.0%} of %{y} was called %{x}<extra></extra>",
+        "hovertemplate": "%{customdata:.0%} of %{y} was called %{x}<extra></extra>",
     }
     ticks = {"tickvals": np.arange(len(names)), "ticktext": names, "fixedrange": True}
     return figure(

@@ -4,7 +4,7 @@ Each function returns the study as it is stored now, and its `.id` is the one to
 """
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -71,7 +71,7 @@ def add_samples(study_id: str, new: Expression, sheet: pd.DataFrame | None = Non
             raise InputError(f"These samples were not read like {study.title}. Read them again.")
         if len(taken := samples.intersection(inputs.sheet.index)):
             raise InputError(f"{study.title} already has {name_some(taken)}. Use other names.")
-        rows = pd.DataFrame(index=samples) if sheet is None else _rows(sheet, samples)
+        rows = pd.DataFrame(index=samples) if sheet is None else spelled_like(study, sheet, samples)
         whole = (
             pd.concat([inputs.sheet, rows]).astype(object).map(lambda x: x if pd.notna(x) else "")
         )
@@ -79,6 +79,31 @@ def add_samples(study_id: str, new: Expression, sheet: pd.DataFrame | None = Non
         return redraft(replace(study, inputs=inputs))
 
     return _change(study_id, change)
+
+
+def spelled_like(study: Study, sheet: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
+    """New samples' rows, with columns and labels in the letter case that the study has them."""
+
+    def respelled(names: Iterable[str], known: Iterable[str]) -> list[str]:
+        exact = set(known)
+        usual = {name.casefold(): name for name in sorted(exact)}
+        return [name if name in exact else usual.get(name.casefold(), name) for name in names]
+
+    own, rows = study.inputs.sheet, _rows(sheet, samples)
+    rows = rows.set_axis(respelled(rows.columns, own.columns), axis=1)
+    if rows.columns.has_duplicates:
+        raise InputError("Two columns of the sheet differ only in letter case. Keep one.")
+    for name in rows.columns.intersection(own.columns):
+        rows[name] = respelled(rows[name], own[name])
+    if study.group_column and study.group_column not in rows:
+        groups = set(study.labels.dropna().str.casefold())
+        for name in rows.columns.difference(own.columns):
+            if groups.intersection(rows[name].str.casefold()):
+                raise InputError(
+                    f"The sheet's column “{name}” holds labels of {study.title}. Call it "
+                    f"“{study.group_column}” for the samples to get them, or remove it."
+                )
+    return rows
 
 
 def delete_study(study_id: str) -> None:

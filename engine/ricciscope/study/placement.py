@@ -15,12 +15,14 @@ from ricciscope.network.weighting import is_constant
 from ricciscope.samples.enlarging import plan_new_distances
 from ricciscope.samples.placement import CONFIDENCE, UNLIKE, Reference, placed, plan_reference
 from ricciscope.study import analyses, subtypes
+from ricciscope.study.editing import spelled_like
 from ricciscope.study.model import Study
 from ricciscope.study.running import cached
 
 RESEARCH_ONLY = "For research only. This is not a diagnosis."
 LOW_PURITY = 0.6
 _NEAREST = 5
+_CIRCULAR = " That flatters it: these labels are clusters of the same data, not diagnoses."
 _SEED = 0
 _PURITY_COLUMN = re.compile(r"(?<!im)purity|cellularity|tumou?r\W?_?(content|fraction)", re.I)
 
@@ -150,13 +152,22 @@ def reference(study: Study, *, run: Runner = cached) -> Reference:
     return _reference(study, run)
 
 
-def accuracy_in_words(model: Reference) -> str:
+def accuracy_in_words(study: Study, model: Reference) -> str:
     """How often the model was right about samples that it had not seen."""
     right = (model.predicted == model.labels).sum()
     return (
         f"Held out in turn, {right:,} of the cohort's {len(model.labels):,} labelled samples "
         f"({model.accuracy:.0%}) got their own subtype."
-    )
+    ) + (_CIRCULAR if subtypes.groups_are_clusters(study) else "")
+
+
+def labels_in_words(study: Study, new: NewSamples) -> str:
+    """Which groups the new samples would join."""
+    samples = new.expression.values.columns
+    rows = pd.DataFrame() if new.sheet is None else spelled_like(study, new.sheet, samples)
+    labels = rows.get(study.group_column, pd.Series("", samples)).replace("", "no label")
+    sizes = [f"{name} ({size})" for name, size in labels.value_counts().items()]
+    return f"Labels come from your sheet alone, never from this result: {name_some(sizes)}."
 
 
 def purities(sheet: pd.DataFrame) -> pd.Series:

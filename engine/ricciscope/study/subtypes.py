@@ -173,6 +173,9 @@ def cautions(study: Study, found: Clustering) -> list[str]:
     sheet = study.sheet.loc[:, [not str(c).startswith(_STORED_CLUSTERS) for c in study.sheet]]
     subtype = None if groups_are_clusters(study) else study.group_column
     for column, (theirs, ours) in confounders(found, sheet, subtype).iterrows():
+        if groups_are_clusters(study):  # then that column may well be the real subtype
+            said.append(f"The clusters follow “{column}” (adjusted Rand index {theirs:.2f}).")
+            continue
         rival = "" if pd.isna(ours) else f" better than “{study.group_column}”"
         against = "" if pd.isna(ours) else f" against {ours:z.2f}"
         said.append(

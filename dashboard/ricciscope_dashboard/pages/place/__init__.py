@@ -109,7 +109,7 @@ def track_record(view: View) -> Node:
     return panel(
         view,
         "How often it is right",
-        note(placement.accuracy_in_words(model)),
+        note(placement.accuracy_in_words(view.study, model)),
         graph(view, "confusion", confusion_matrix(model.confusion), height=height),
         note(rare, name_some(model.too_few, most=12), ".") if model.too_few else None,
         help="Each tenth of the cohort was placed by a model that was fitted on the rest, its "

@@ -4,13 +4,13 @@ import pandas as pd
 from dash import html
 
 from ricciscope.errors import InputError
-from ricciscope.study import subtypes
+from ricciscope.study import placement, subtypes
 from ricciscope.study.editing import add_samples
 from ricciscope.study.library import BUILT_IN
 from ricciscope_dashboard.components.base import Node, count, note, row
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import grid, short_table
-from ricciscope_dashboard.edits import edit, edit_button
+from ricciscope_dashboard.edits import SAID, edit, edit_button
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
@@ -63,11 +63,13 @@ def every_new_sample(view: View) -> Node:
     found = placements(view)
     if len(found) == 1:
         return None
+    others = placed(view).samples["candidates"].map(lambda names: "; ".join(names[1:]) or "none")
     table = (
-        found[["subtype", "candidates", "purity"]]
+        found[["subtype"]]
         .assign(
             subtype=found["subtype"].astype(object).mask(found["unfamiliar"], "none: unfamiliar"),
-            candidates=found["candidates"].mask(found["unfamiliar"], "any, or another"),
+            also_possible=others.mask(found["unfamiliar"], "any, or another"),
+            purity=found["purity"],
         )
         .dropna(axis=1, how="all")
     )
@@ -109,6 +111,7 @@ def adding(view: View) -> Node:
     found = placed(view)
     try:
         found.check_comparable()
+        labels = placement.labels_in_words(view.study, new_samples(view))
     except InputError as error:
         return note(str(error))
     where = "your own copy of this study" if view.study.id in BUILT_IN else "this study"
@@ -117,7 +120,7 @@ def adding(view: View) -> Node:
         "Add to the study",
         note(
             f"This adds {count(len(found.samples), 'sample')} to {where} for good, and computes "
-            "only the new distances. Labels come from your sheet alone, never from this result."
+            f"only the new distances. {labels}"
         ),
         row(edit_button("Add", add_to_study, look="button")),
     )
@@ -129,4 +132,5 @@ def add_to_study(view: View) -> Changes:
     placed(view).check_comparable()
     study = add_samples(view.study.id, new.expression, new.sheet)
     discard([*uploaded(view, "new"), *uploaded(view, "sheet")])
-    return {"*": None, PAGE: "samples", "study": study.id, "sample": sample}
+    said = f"Added {count(new.expression.values.shape[1], 'sample')} to {study.title}."
+    return {"*": None, PAGE: "samples", "study": study.id, "sample": sample, SAID: said}

@@ -16,7 +16,7 @@ from ricciscope_dashboard.components.base import Node, note, row
 from ricciscope_dashboard.components.panel import columns, graph, panel
 from ricciscope_dashboard.components.states import empty
 from ricciscope_dashboard.components.tables import facts, grid, short_table
-from ricciscope_dashboard.edits import edit, edit_button
+from ricciscope_dashboard.edits import SAID, edit, edit_button
 from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.style import CATEGORIES, group_colours
@@ -216,4 +216,5 @@ def keeping(view: View) -> Node:
 @edit
 def use_clusters(view: View) -> Changes:
     study = set_groups(view.study.id, *subtypes.as_groups(clustering(view)))
-    return {"study": study.id, "group": None, "first": None, "second": None}
+    said = "The clusters are now the groups. The study's Details can change them back."
+    return {"study": study.id, "group": None, "first": None, "second": None, SAID: said}

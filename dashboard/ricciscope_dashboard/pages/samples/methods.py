@@ -38,7 +38,7 @@ def answer(view: View) -> Node:
     labelled = "adjusted_rand" in table
     scores = table["adjusted_rand" if labelled else "stability"].round(2)
     best = scores.index[scores == scores.max()]
-    measure = "agreement with the labels" if labelled else "stability"
+    measure = "adjusted Rand index against the labels" if labelled else "stability"
     if len(best) == len(scores):
         return f"All {len(best)} methods have the same {measure}, {scores.max():.2f}."
     return (
