@@ -15,7 +15,7 @@ GENES = st.sets(st.integers(0, 39), min_size=1)
 
 @given(chosen=GENES, sets=st.lists(GENES, max_size=6))
 def test_matches_fishers_test_within_the_background(chosen, sets):
-    background, chosen = set(range(30)), chosen | {0}
+    background, chosen, sets = set(range(30)), chosen | {0}, [*sets, {0}]
     found = enrich(chosen, dict(enumerate(sets)), background=background)
     assert set(found.index) == {n for n, s in enumerate(sets) if len(s & background) >= 5}
     assert found.attrs["left out"] == sorted(chosen - background)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from os import PathLike
 from typing import get_args
 
 import numpy as np
@@ -11,7 +12,13 @@ import pandas as pd
 from ricciscope.errors import InputError, name_some
 from ricciscope.io import limits
 from ricciscope.io.files import FilePath
-from ricciscope.io.genes import is_gene_id, map_genes, mapping_receipt, to_symbols
+from ricciscope.io.genes import (
+    is_gene_id,
+    keep_aliases_apart,
+    map_genes,
+    mapping_receipt,
+    to_symbols,
+)
 from ricciscope.io.matrices import Matrix
 from ricciscope.io.matrix_formats import read_matrix
 from ricciscope.io.normalisation import Normalisation, normalise, normalise_like
@@ -23,6 +30,7 @@ from ricciscope.io.scales import Scale, are_fractions, check_scale, infer_scale
 from ricciscope.io.sheets import read_classes, tidy_labels
 
 _FARTHEST_LEVEL = 2.5  # log2 units between a new sample's median and the nearest in the cohort
+_SAME_LEVEL = 0.5  # the same, for whole numbers to pass as linear
 _RANKED_GENES = 500
 
 
@@ -62,6 +70,11 @@ def read_expression(
     classes: a CLS file; it becomes the annotation "class".
     scale, genes_in, sheet, decimal: inferred unless given.
     """
+    if not isinstance(path, str | PathLike | Sequence):
+        raise InputError(
+            f"`read_expression` takes a file's path, not {type(path).__name__}. For a DataFrame, "
+            "use `ricciscope.io.expression.expression_from_frame`."
+        )
     known = _known_genes(platform, like)
     matrix = read_matrix(path, genes_in=genes_in, known=known.index, sheet=sheet, decimal=decimal)
     if classes is not None:
@@ -101,6 +114,11 @@ def rescale(read: Expression, scale: Scale, *, like: Expression | None = None) -
 
 
 def _known_genes(platform: FilePath | None, like: Expression | None) -> pd.DataFrame:
+    if not isinstance(like, Expression | None):
+        raise InputError(
+            f"`like` must be what `read_expression` returned, not {type(like).__name__}. "
+            "Write `like=cohort`, without `.values`."
+        )
     if platform is not None:
         return read_platform(platform)
     return like.genes if like else pd.DataFrame(columns=["symbol", "status"])
@@ -204,7 +222,7 @@ def _map_rows(matrix: Matrix, known: pd.DataFrame, like: Expression | None) -> p
             f"{matrix.source}: few of its rows ({name_some(names, most=2)}) are {kind}. Sum "
             "transcripts by gene, give probes their platform file, and use human gene symbols."
         )
-    return genes
+    return keep_aliases_apart(genes)
 
 
 def _merge_repeats(
@@ -226,6 +244,11 @@ def _merge_repeats(
 
 def _scale_like(values: pd.DataFrame, stated: Scale | None, like: Expression, source: str) -> Scale:
     found, reason = (stated, "as stated") if stated else infer_scale(values)
+    if not stated and (found, like.scale) == ("counts", "linear"):
+        # Rounded intensities are whole, too. Read counts are seldom at the cohort's level.
+        levels, cohort = (np.log2(v[v > 0].median().to_numpy()) for v in (values, like.as_read))
+        if (np.abs(levels[:, None] - cohort) < _SAME_LEVEL).any(axis=1).all():
+            return like.scale
     # One sample can look otherwise than its cohort, so compare it with each of theirs.
     alone = (infer_scale(like.as_read[[sample]])[0] for sample in like.as_read)
     if found != like.scale and (stated or found not in alone):

@@ -44,6 +44,7 @@ _STATUSES = {
     "id": ("Gene ids", "Turned into symbols", False),
     "outdated": ("Outdated symbols", "Replaced by the current ones", False),
     "ambiguous": ("Ambiguous names", "Used for several genes, so kept as written", False),
+    "taken": ("Aliases", "Old names of genes that the file also has, so kept as written", False),
     "unknown": ("Unknown names", "Not human symbols, kept as written", False),
     "unmapped": ("Without a symbol", "Dropped", False),
     "several": ("Probes of several genes", "Dropped", False),
@@ -144,6 +145,15 @@ def to_symbols(names: Iterable[str], *, among: Iterable[str] = ()) -> dict[str, 
             spellings[symbol] = gene
     symbols = map_genes(names)["symbol"]
     return {name: spellings.get(symbol, symbol) for name, symbol in symbols.items() if symbol}
+
+
+def keep_aliases_apart(mapping: pd.DataFrame) -> pd.DataFrame:
+    """A row under an old name is something else if the gene has a row under its own symbol."""
+    written = mapping.index.to_series().str.upper().str.replace(r"[ |].*", "", regex=True)
+    taken = (mapping["status"] == "outdated") & mapping["symbol"].str.upper().isin(written)
+    return mapping.assign(
+        symbol=mapping["symbol"].mask(taken, written), status=mapping["status"].mask(taken, "taken")
+    )
 
 
 def share_of_known(names: Iterable[str]) -> float:

@@ -14,6 +14,7 @@ from ricciscope.io.files import FilePath, read_bytes, reading_as, suffix_of
 from ricciscope.io.genes import share_of_known
 from ricciscope.io.layout import HEADER_WORD, key
 from ricciscope.io.numerals import MISSING, is_number
+from ricciscope.io.orientation import SAMPLE_COLUMN
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.tables import Table, read_table
 
@@ -26,6 +27,7 @@ _END = re.compile(
     r"|(gene|protein|node|symbol|genesymbol|interactor|participant|preferredname)[ab12]|tf|regulator"
     r"|bait|prey"
 )
+_GROUP = re.compile(r"group|subtype|condition|class|diagnosis|label|tumou?r|tissue|treatment")
 # Pathway Commons' types that have a small molecule at one end, and BioGRID's indirect ones.
 _LEFT_OUT_TYPES = frozenset(
     [
@@ -72,6 +74,7 @@ def read_interactions(
         table = read_table(path)
     if len(table.rows) > 2 and table.columns[1:] == table.glance(0, len(table.columns)):
         raise InputError(f"{table.source} is an adjacency matrix. Give one edge a row instead.")
+    _refuse_other_tables(table)
     if _has_header(table):
         return _edge_list(table, weighted=weighted)
     table = table.without_header()
@@ -110,6 +113,27 @@ def _format(name: str) -> Receipt:
 
 def _pairs(table: Table, first: int, second: int) -> pd.DataFrame:
     return pd.DataFrame({"a": table.text(first), "b": table.text(second)})
+
+
+def _refuse_other_tables(table: Table) -> None:
+    """Any two columns would make edges, so tell the files that are given by mistake."""
+    keys = [key(name) for name in table.columns]
+    if sum(bool(_END.fullmatch(name)) for name in keys) >= 2:
+        return
+    named = [n for n, name in enumerate(keys) if name]
+    numeric = [n for n in named[:20] if keys[n] not in WEIGHT_NAMES and table.holds_numbers(n)]
+    sheet = any(SAMPLE_COLUMN.fullmatch(keys[n]) or _GROUP.fullmatch(keys[n]) for n in named[:2])
+    one_name_a_row = not table.holds_numbers(0) and numeric == list(range(1, len(keys)))
+    if len(numeric) > 4 or (one_name_a_row and not sheet):
+        kind = "an expression table"
+    elif sheet:
+        kind = "a sample sheet"
+    else:
+        return
+    raise InputError(
+        f"{table.source} looks like {kind}, not a network. Give a file with two genes a row; "
+        "if this is one, call their columns “source” and “target”."
+    )
 
 
 def _has_header(table: Table) -> bool:

@@ -29,9 +29,18 @@ _ANNOTATION = re.compile(
     # summaries and tests
     r"|(row|base)?(mean|sum|total|average|avg|ave|median)s?(expr|expression|counts?|tpm|cpm|fpkm)?"
     r"|sd|stdev|std|var|variance|cv|dispersion|gweight|logcpm|.*(log2?fc|foldchange|log2?ratio).*"
-    r"|fc|lfc(se)?|[tzf]?stat(istic)?|[tz]?score|.*(padj|fdr|[pq]val).*|adjp|bonferroni|fwer"
+    r"|fc|lfc(se)?|[tzf]?stat(istic)?|[tz]?score|.*[pq]value.*|adjp|bonferroni|fwer"
+    r"|(adj|adjusted|fdr|nom|fwer|raw)?[pq]vals?(adj)?|padjust(ed)?"
 )
-_TEST_RESULT = re.compile(r".*(log2?fc|foldchange|pval).*")
+_TEST_RESULT = re.compile(r".*(log2?fc|foldchange|pvalue).*|(adj)?pval")
+_TEST_WORD = re.compile(r"(?<![a-z0-9])(padj|fdr|[pq][-._ ]?val)(?![a-z0-9])", re.I)
+# Where samples are in rows. Some are also old names of genes: OS of MID1, RIN of RIT2.
+_CLINICAL = re.compile(
+    r"(os|pfs|dfs|efs|rfs|dss|dfi|pfi|dmfs|ttp|(overall)?survival|followup|vital)"
+    r"(time|days|months|years|status|event)?|time|status|event|censored|dead|death|relapse"
+    r"|response|age(at[a-z]+|years|months|days)|daysto[a-z]+|sex|gender|stage|grade|ecog|kps|bmi"
+    r"|weight|height|wbc|blasts|rin|dv200|tmb|ploidy|tumou?r(purity|size)|group|subtype|cluster"
+)
 _STATISTICS = ("t", "B", "F", "LR", "P", "p", "q", "z")  # samples, unless beside a test's result
 _ID_COLUMN = re.compile(f"{GENE_COLUMN.pattern}|{SAMPLE_COLUMN.pattern}|id|name")
 _MEASURES = frozenset(["tpm", "fpkm", "rpkm", "numreads", "expectedcount", "estcounts", "count"])
@@ -63,7 +72,7 @@ def matrix_from_table(
             "It needs a column of numbers for each sample."
         )
     _check_names(table, measured)
-    naming = [n for n in labels if not _counts_rows(table, n)] or labels
+    naming = [n for n in labels if _names_samples(table, n) or not table.counts_rows(n)] or labels
     genes = _gene_names(table, naming, known)
     if (genes == "").all():
         raise InputError(f"{table.source}: the column “{genes.name}” is empty. Fill in the names.")
@@ -73,18 +82,18 @@ def matrix_from_table(
         list(genes), columns, corner=corner, known=known, chosen=genes_in, source=table.source
     )
     if side == "columns":
-        return _from_sample_rows(table, naming, measured, table.receipt + receipt)
-    if _counts_rows(table, naming[0]) and not known:
+        return _from_sample_rows(table, labels, measured, table.receipt + receipt)
+    if table.counts_rows(naming[0]) and not known:
         raise InputError(f"{table.source} numbers its rows. Add a first column of gene names.")
 
     limits.check_matrix(table.source, len(genes), len(measured))
     summary = genes.str.fullmatch(_SUMMARY_ROW).to_numpy()
     values = table.where(~summary).numbers(measured)
-    others = [table.columns[n] for n in labels if table.columns[n] not in ("", genes.name)]
-    receipt += listing("Annotation columns", "Not samples", others)
+    counted = table.find("Geneid") is not None and table.find("Strand") is not None
+    others = [n for n in labels if table.columns[n] not in ("", genes.name)]
+    receipt += _left_out(table, others, "Not samples", expected=counted)
     receipt += listing("Summary rows", "Not genes", genes[summary])
     frame = pd.DataFrame(values, list(genes[~summary]), names_from_paths(columns), copy=False)
-    counted = table.find("Geneid") is not None and table.find("Strand") is not None
     tool = "featureCounts" if counted else None
     return Matrix(table.source, frame, table.receipt + receipt, counted_by=tool)
 
@@ -98,17 +107,59 @@ def prefer_symbols(symbols: pd.Series, ids: pd.Series) -> pd.Series:
 def _from_sample_rows(
     table: Table, labels: Sequence[int], measured: Sequence[int], receipt: Receipt
 ) -> Matrix:
-    # Among genes, GC is the vitamin D binding protein and not GC content.
-    measured = sorted([*measured, *(n for n in labels if table.columns[n] == "GC")])
-    labels = [n for n in labels if table.columns[n] != "GC"]
+    clinical = [n for n in measured if _CLINICAL.fullmatch(key(table.columns[n]))]
+    aside = {n for n in (*labels, *clinical) if not (n and _is_gene(table, n))}
+    measured, labels = sorted({*measured, *labels} - aside), sorted(aside) or labels[:1]
     limits.check_matrix(table.source, len(measured), len(table.rows))
-    ids = next((n for n in labels if SAMPLE_COLUMN.fullmatch(key(table.columns[n]))), labels[0])
+    ids = _sample_ids(table, labels)
     table = table.where(~table.text(ids).str.fullmatch(_SUMMARY_ROW))
     samples = names_from_paths(list(table.text(ids)))
     values = pd.DataFrame(table.numbers(measured).T, [table.columns[n] for n in measured], samples)
-    others = {table.columns[n]: list(table.text(n)) for n in labels if n != ids}
-    receipt += listing("Annotation columns", "Not genes", others)
-    return Matrix(table.source, values, receipt, pd.DataFrame(others, samples))
+    others = [n for n in labels if n != ids and (n or not table.counts_rows(n))]
+    annotations = pd.DataFrame({table.columns[n]: list(table.text(n)) for n in others}, samples)
+    receipt += _left_out(table, others, "Not genes")
+    return Matrix(table.source, values, receipt, annotations)
+
+
+def _is_gene(table: Table, column: int) -> bool:
+    # GC, the vitamin D binding protein, must be known even without the id table.
+    name = table.columns[column]
+    return (name == "GC" or bool(share_of_known([name]))) and table.holds_numbers(column)
+
+
+def _names_samples(table: Table, column: int) -> bool:
+    return bool(SAMPLE_COLUMN.fullmatch(key(table.columns[column])))
+
+
+def _sample_ids(table: Table, labels: Sequence[int]) -> int:
+    """The column named for samples, else one of distinct names, else the first."""
+    named = (n for n in labels if _names_samples(table, n))
+    distinct = (
+        n
+        for n in labels
+        if not table.counts_rows(n)
+        and (not n or _ID_COLUMN.fullmatch(key(table.columns[n])) or not table.holds_numbers(n))
+        and (not n or table.text(n).is_unique)
+    )
+    return next(named, next(distinct, labels[0]))
+
+
+def _left_out(
+    table: Table, columns: Sequence[int], text: str, *, expected: bool = False
+) -> Receipt:
+    """Numbers that only their name sets aside could be measurements, so they get a warning."""
+    doubtful = [
+        n
+        for n in columns
+        if not expected
+        and table.holds_numbers(n)
+        and not _ID_COLUMN.fullmatch(key(table.columns[n]))
+    ]
+    sure = [table.columns[n] for n in columns if n not in doubtful]
+    warning = f"{text}, to judge by their names; rename any that is one"
+    return listing("Annotation columns", text, sure) + listing(
+        "Annotation columns", warning, [table.columns[n] for n in doubtful], warning=True
+    )
 
 
 def _check_shape(table: Table) -> None:
@@ -159,12 +210,12 @@ def _label_columns(table: Table) -> list[int]:
         leading = len(labels) == column
         if (
             named
-            or _ANNOTATION.fullmatch(key(name))
+            or _is_annotation(table, column)
             or (tested and name in _STATISTICS)
             or _holds_words(table, column, leading=leading)
         ):
             labels.append(column)
-    if not table.columns[0] or (_counts_rows(table, 0) and len(table.rows) > 2):
+    if not table.columns[0] or (table.counts_rows(0) and len(table.rows) > 2):
         return sorted({0, *labels})
     if not labels:
         # Counts would pass for Entrez ids.
@@ -175,6 +226,15 @@ def _label_columns(table: Table) -> list[int]:
     return labels
 
 
+def _is_annotation(table: Table, column: int) -> bool:
+    name = table.columns[column]
+    if key(name) == "gc" and table.holds_numbers(column):
+        # Also a sample's name, as for germinal centre. GC content is a share or a percentage.
+        values = pd.Series(table.numbers([column])[:, 0])
+        return any(values.max() <= top and values.median() > top / 4 for top in (1, 100))
+    return bool(_ANNOTATION.fullmatch(key(name)) or _TEST_WORD.search(name))
+
+
 def _holds_words(table: Table, column: int, *, leading: bool) -> bool:
     if not leading and all(map(is_number, table.glance(column, 3))):
         return False
@@ -182,11 +242,6 @@ def _holds_words(table: Table, column: int, *, leading: bool) -> bool:
     # Among the samples, "12 reads" and "#DIV/0!" are faulty numbers and must be refused as such.
     kinds = Counter(is_number(c) or not (leading or c[0].isalpha()) for c in cells)
     return kinds[False] > kinds[True]
-
-
-def _counts_rows(table: Table, column: int) -> bool:
-    start = table.cells[column][:20].to_pylist()
-    return any(start == [str(n + first) for n in range(len(start))] for first in (0, 1))
 
 
 def _gene_names(table: Table, labels: Sequence[int], known: Collection[str]) -> pd.Series:

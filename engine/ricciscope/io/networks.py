@@ -15,7 +15,7 @@ from ricciscope.io.files import FilePath
 from ricciscope.io.genes import map_genes, mapping_receipt, to_symbols
 from ricciscope.io.interactions import Interactions, keep_types, read_interactions
 from ricciscope.io.r_data import read_r_data
-from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.receipts import Receipt, counted, listing, note
 from ricciscope.network.weighting import MIN_STRENGTH
 
 Weights: TypeAlias = Literal["strength", "length", "correlation", "ignore"]
@@ -105,7 +105,7 @@ def _build(
     receipt += _add_edges(graph, pairs, symbols, strengths, found.source)
     if not graph.number_of_edges():
         raise InputError(f"{found.source} has no edge between two human genes. Check the file.")
-    size = note("Network", f"{len(graph):,} genes and {graph.number_of_edges():,} edges.")
+    size = note("Network", f"{len(graph):,} genes and {counted(graph.number_of_edges(), 'edge')}.")
     graph.graph["receipt"] = found.receipt + size + receipt
     return graph
 

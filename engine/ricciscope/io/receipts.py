@@ -39,6 +39,15 @@ def listing(label: str, text: str, items: Iterable[object], *, warning: bool = F
     return [Note(label=label, text=text, count=len(names), items=names, warning=warning)]
 
 
+def counted(count: int, noun: str) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "edge"), counted(1200, "edge")
+    ('1 edge', '1,200 edges')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def as_table(sections: Mapping[str, Receipt]) -> pd.DataFrame:
     """Receipts by section, with a row for each sentence and then for each item behind it."""
     rows = [

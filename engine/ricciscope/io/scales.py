@@ -33,8 +33,9 @@ def infer_scale(values: pd.DataFrame, *, array: bool = False) -> tuple[Scale, st
         return "linear", "each sample's values add up to 1"
     whole = np.mean(np.abs(nonzero - np.rint(nonzero)) < 0.005)
     # Arrays were often rounded, and raised to a floor of 10 or more.
-    floored = low >= 10 and np.sum(cells == low) > max(3, 0.05 * cells.size)
-    if low >= 0 and not array and not floored:
+    floor = np.percentile(cells, 2, method="higher")  # not the least, which one cell can move
+    floored = floor >= 10 and np.sum(cells == floor) > max(3, 0.05 * cells.size)
+    if negative < 0.001 and not array and not floored:
         if whole == 1:
             return "counts", "the values are whole numbers, none negative"
         if whole > 0.3 and high > LARGEST_LOG and not _sums_to(values, 1e6):

@@ -18,6 +18,7 @@ from ricciscope.io.tables import Table, read_table
 
 # A lone "-" is a label, as in ER status, and so is "none".
 _NO_LABEL = re.compile(r"|na|#?n/a|<na>|nan|null|#[a-z/0]+[!?]|\[not \w+\]|\[unknown\]", re.I)
+_COUNTER = re.compile(r"|x|v?1|n[or]?|num(ber)?|index|row(names?|number)?|unnamed\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,14 +118,33 @@ def read_classes(path: FilePath, samples: Sequence[str]) -> pd.Series:
 
 
 def _find_ids(table: Table, samples: Sequence[str]) -> int:
-    def merit(column: int) -> tuple[int, bool]:
-        name = table.columns[column]
-        matches = match_samples(samples, [name, *table.text(column)])
-        return len(matches), bool(SAMPLE_COLUMN.fullmatch(key(name)))
-
     if len(set(samples).intersection(table.columns)) > 1:
         raise InputError(f"{table.source} has a column for each sample. Transpose it.")
-    return max(range(len(table.columns)), key=merit)
+    keys = [key(name) for name in table.columns]
+    rows = {n: _rows_of(samples, [name, *table.text(n)]) for n, name in enumerate(table.columns)}
+    distinct = {n for n in rows if rows[n] and table.text(n).is_unique}
+    # A row counter names every numbered sample by chance, so it yields to any likely ids.
+    counters = {n for n in rows if _COUNTER.fullmatch(keys[n]) and table.counts_rows(n)}
+    rival = max((len(rows[n]) for n in distinct - counters), default=0)
+    merits = {
+        n: (len(found), bool(SAMPLE_COLUMN.fullmatch(keys[n])), n in distinct)
+        for n, found in rows.items()
+        if n not in counters or len(found) >= 2 * rival
+    }
+    most = max(merits.values())
+    best, *tied = (n for n, merit in merits.items() if merit == most)
+    if differing := [n for n in tied if rows[n] != rows[best]]:
+        names = name_some(f"“{table.columns[n] or n + 1}”" for n in (best, *differing))
+        raise InputError(
+            f"{table.source}: the columns {names} could each name the samples, and they disagree. "
+            "Call only the right one “sample”, or state it as the id column."
+        )
+    return best
+
+
+def _rows_of(samples: Sequence[str], ids: Sequence[str]) -> dict[str, int]:
+    row = {name: n for n, name in enumerate(ids)}
+    return {sample: row[name] for sample, name in match_samples(samples, ids).items()}
 
 
 def _fields(table: Table, ids: int) -> pd.DataFrame:

@@ -18,7 +18,13 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.io import limits
 from ricciscope.io.files import FilePath, decode, read_bytes
 from ricciscope.io.layout import SEPARATORS, Layout, extent, infer_layout, key, split_rows
-from ricciscope.io.numerals import DecimalMark, infer_decimal_mark, parse_numbers
+from ricciscope.io.numerals import (
+    MISSING,
+    DecimalMark,
+    infer_decimal_mark,
+    is_number,
+    parse_numbers,
+)
 from ricciscope.io.receipts import Receipt, note
 from ricciscope.io.workbooks import WORKBOOK_SIGNATURES, sheet_as_text
 
@@ -65,6 +71,16 @@ class Table:
         """About `count` trimmed cells, spread over a column."""
         spread = np.arange(0, len(self.rows), max(1, len(self.rows) // count))
         return [cell.strip().strip('"') for cell in self.cells[column].take(spread).to_pylist()]
+
+    def counts_rows(self, column: int) -> bool:
+        """Whether a column runs 1, 2, 3… or 0, 1, 2…"""
+        start = self.cells[column][:20].to_pylist()
+        return any(start == [str(n + first) for n in range(len(start))] for first in (0, 1))
+
+    def holds_numbers(self, column: int) -> bool:
+        """Whether a column has numbers and, at a glance, no text."""
+        cells = [cell for cell in self.glance(column) if cell.lower() not in MISSING]
+        return bool(cells) and all(map(is_number, cells))
 
     def frame(self) -> pd.DataFrame:
         """The whole table as trimmed text, by row number."""

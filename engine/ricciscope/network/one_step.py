@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -52,8 +53,8 @@ def plan_pair_curvature(
     arrays = as_arrays(network)
     numbers = arrays.pair_numbers(pairs)
     lengths = arrays.lengths(metric)
-    if not 0 <= idleness <= 1:
-        raise InputError(f"idleness must be between 0 and 1, not {idleness!r}.")
+    if not (isinstance(idleness, Real) and 0 <= idleness <= 1):
+        raise InputError(f"idleness must be a number between 0 and 1, not {idleness!r}.")
 
     def prepare(workers: int) -> Callable[[slice], Array]:
         measures = step_measures(arrays, idleness=idleness)

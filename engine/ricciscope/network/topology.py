@@ -55,6 +55,11 @@ def expression_on(expression: pd.DataFrame, graph: Network) -> pd.DataFrame:
         )
     genes = list(graph) if isinstance(graph, nx.Graph) else as_arrays(graph).genes
     rows = expression[expression.index.isin(genes)]
+    if expression.columns.isin(genes).sum() > 10 * len(rows):
+        raise InputError(
+            "The network's genes are in this table's columns. Expression needs genes in rows: "
+            "transpose it with `.T`."
+        )
     for kind, names in (("gene", rows.index), ("sample", rows.columns)):
         if names.has_duplicates:
             repeated = name_some(names[names.duplicated()].unique())

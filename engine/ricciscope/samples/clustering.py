@@ -13,6 +13,7 @@ from ricciscope import chunks
 from ricciscope.chunks import Array, Job, Progress, Runner, content_key, seed_of
 from ricciscope.errors import InputError, name_some
 from ricciscope.network.arrays import Network
+from ricciscope.network.topology import expression_on
 from ricciscope.samples.distances import plan_sample_distances
 from ricciscope.samples.geometry import (
     View,
@@ -130,6 +131,7 @@ def cluster_samples(
             return run(plan_sample_distances(expression, graph))
         return run(plan_expression_distances(expression, view))
 
+    expression_on(expression, graph)  # without the network, genes would pass for samples
     ks = ks_to_try(checked_expression(expression).shape[1], k)
     return clusterings(distances, method, ks, seed, run).at(k)
 

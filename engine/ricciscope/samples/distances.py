@@ -1,14 +1,18 @@
 """Wasserstein distances between samples."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
 from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import InputError, RicciScopeWarning, name_some
 from ricciscope.network.arrays import Network, NetworkArrays
 from ricciscope.network.topology import expression_on, measured_topology
 from ricciscope.transport.hops import LANES, hop_costs
+
+_PLAINLY_UNLOGGED = 100
 
 
 def sample_distances(
@@ -91,6 +95,13 @@ def stationary_distributions(
 
 def expression_weights(expression: pd.DataFrame, values: Array) -> Array:
     """Some of a table's log2 `values` as weights: log2(2^x + 1) if the table has negatives."""
+    if values.max() > _PLAINLY_UNLOGGED:
+        warnings.warn(
+            f"Expression reaches {values.max():,.0f}, so it is not log2, as this analysis expects. "
+            "Use `read_expression(path).values`, or take log2(x + 1).",
+            RicciScopeWarning,
+            stacklevel=2,
+        )
     if not (expression < 0).any(axis=None):
         return values
     if np.median(np.abs(values.mean(axis=1))) < 0.5 * np.median(values.std(axis=1)) and (

@@ -3,12 +3,17 @@
 from itertools import pairwise
 
 from ricciscope.errors import name_some
-from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.receipts import Receipt, counted, listing, note
 from ricciscope.network.arrays import as_arrays
 from ricciscope.network.weighting import MIN_SAMPLES, is_constant
+from ricciscope.study.inputs import PAPER_FOCUS
 from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study
 
 _FEW_SAMPLES = 10
+_DEFAULT_FOCUS = (
+    "The default focus genes are those of Ewing sarcoma; choose your own under “Focus genes”, "
+    "or with --focus. Not in the network"
+)
 # Seconds on one core of an AMD EPYC; docs/studies.md has the measurements.
 _DISTANCE_SECONDS = 2e-7  # for each pair of samples and edge
 _CURVATURE_SECONDS = 2.5e-7  # for each edge, squared
@@ -16,13 +21,13 @@ _CURVATURE_SECONDS = 2.5e-7  # for each edge, squared
 
 def in_a_sentence(study: Study) -> str:
     """What the study holds, and how much of its receipt needs a look."""
-    parts = [f"{len(study.sheet):,} samples"] if len(study.sheet) else []
+    parts = [counted(len(study.sheet), "sample")] if len(study.sheet) else []
     if (groups := study.labels.nunique()) > 1:
         parts[0] += f" in {groups:,} groups"
     if study.expression is not None:
-        parts.append(f"{len(study.expression):,} genes")
+        parts.append(counted(len(study.expression), "gene"))
     if study.groups:
-        parts.append(f"a network of {len(study.arrays().edges):,} edges")
+        parts.append(f"a network of {counted(len(study.arrays().edges), 'edge')}")
     held = name_some(parts)
     warnings = sum(entry["warning"] for notes in study.receipt.values() for entry in notes)
     check = {0: "", 1: " One thing needs a look."}.get(warnings, f" {warnings} things need a look.")
@@ -92,13 +97,15 @@ def duration(seconds: float) -> str:
 def _missed(study: Study) -> Receipt:
     graph = study.network() if study.curvature_graph is None else study.curvature_graph
     absent = [gene for gene in study.focus if gene not in graph]
-    receipt = listing("Absent focus genes", "Not in the network", absent, warning=True)
+    chosen = study.focus != PAPER_FOCUS
+    text = "Not in the network" if chosen else _DEFAULT_FOCUS
+    receipt = listing("Absent focus genes", text, absent, warning=chosen)
     unlinked = [
         f"{a}–{b}"
         for a, b in pairwise(study.focus)
         if a in graph and b in graph and not graph.has_edge(a, b)
     ]
-    receipt += listing("Absent focus edges", "Not in the network", unlinked, warning=True)
+    receipt += listing("Absent focus edges", text, unlinked, warning=chosen)
     constant = []
     for group in study.groups if study.expression is not None else ():
         rows = study.expression_of(group).loc[list(graph)]

@@ -32,7 +32,17 @@ def enrich(
             if chosen
             else "Choose some genes to test for enrichment."
         )
+    if not isinstance(gene_sets, Mapping):
+        raise InputError(
+            "gene_sets must map each set's name to its genes. Read a GMT file with "
+            "`ricciscope.io.gene_sets.read_gene_sets(path)` first."
+        )
     inside = {name: universe & _as_set(found, name) for name, found in gene_sets.items()}
+    if not any(inside.values()):
+        raise InputError(
+            "No gene set shares a gene with the background, which has names like "
+            f"{name_some(sorted(universe)[:3])}. Use human symbols, in the same case, in both."
+        )
     tested = {name: found for name, found in inside.items() if len(found) >= MIN_SET_SIZE}
     hits = [sorted(found & drawn) for found in tested.values()]
     overlap, size = (np.fromiter(map(len, sets), np.int64) for sets in (hits, tested.values()))
