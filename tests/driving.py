@@ -66,8 +66,12 @@ class Tab:
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        self.page.on("console", self._check_console)
         self.page.on("request", self._check_host)
+
+    def _check_console(self, line):
+        if line.type == "error":
+            self.faults.append(f"{self.page.url}: {line.text}")
 
     def _check_host(self, request):
         parts = urlsplit(request.url)

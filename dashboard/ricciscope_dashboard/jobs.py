@@ -87,13 +87,15 @@ class _Reporter:
 
     def __init__(self, send: Callable[[Any], None]) -> None:
         self.send, self.sent = send, 0.0
+        self.shown = "", 0
         self.first_seen: dict[str, tuple[float, int]] = {}
 
     def __call__(self, job: Job[Any], done: int, total: int) -> None:
         now = time.monotonic()
         began, done_then = self.first_seen.setdefault(job.key, (now, done))
-        if now - self.sent > _POLL_SECONDS / 2:
+        shown = job.key, 100 * done // max(total, 1)
+        if shown != self.shown or now - self.sent > 1:
             left = (total - done) * (now - began) / (done - done_then) if done > done_then else None
             state = {"key": job.key, "title": job.title, "done": done, "total": total, "left": left}
             self.send([state])
-            self.sent = now
+            self.sent, self.shown = now, shown

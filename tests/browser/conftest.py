@@ -35,7 +35,8 @@ def open_tab(chromium):
     yield open_one
     for tab in tabs:
         tab.page.context.close()
-    assert [fault for tab in tabs for fault in tab.faults] == []
+    faults = [fault for tab in tabs for fault in tab.faults]
+    assert not faults, "\n".join(faults)
 
 
 @pytest.fixture

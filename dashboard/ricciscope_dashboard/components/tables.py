@@ -78,7 +78,13 @@ def grid(
         _column(f"c{n}", (defined or {}).get(name) or describe(name)) | _SPECIAL.get(name, {})
         for n, name in enumerate(table.columns)
     ]
-    options = {"rowHeight": _ROW_HEIGHT, "headerHeight": 36, "tooltipShowDelay": 300}
+    options: dict[str, object] = {
+        "rowHeight": _ROW_HEIGHT,
+        "headerHeight": 36,
+        "tooltipShowDelay": 300,
+    }
+    # Tab leaves the table, or it would have to pass every cell; the arrow keys move within it.
+    options |= {f"tabToNext{part}": {"function": "false"} for part in ("Cell", "Header")}
     height = _ROW_HEIGHT * max(min(rows, len(table)), 2) + 40
     if sources:
         columns = _under_sources(columns, [sources.get(name, "") for name in table.columns])

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ricciscope.columns import describe, written
-from ricciscope.stats.sentences import LEVEL
+from ricciscope.stats.sentences import CIRCULAR, LEVEL
 from ricciscope.study import comparison
 from ricciscope.study.comparison import Contrast
 from ricciscope_dashboard.components.base import Node, count, note, row
@@ -48,6 +48,8 @@ def answer(view: View) -> Node:
     found = f"Mean curvature is above the control's in {higher} of {count(len(table), 'cohort')}"
     if waiting:
         return [f"{found}.", waiting]
+    if "mean_curvature_p" not in table:
+        return CIRCULAR
     beyond = (table["mean_curvature_p"] <= LEVEL).sum()
     return f"{found}; the shift, up or down, has p ≤ {LEVEL:g} in {beyond or 'none'}."
 

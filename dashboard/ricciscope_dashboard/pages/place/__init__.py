@@ -104,7 +104,8 @@ def cohort_confusion(view: View) -> pd.DataFrame:
 @fragment
 def track_record(view: View) -> Node:
     model = _reference(view)
-    height = f"{max(13, 6 + 1.5 * len(model.subtypes)):g}rem"
+    longest = max(len(str(name)) for name in model.subtypes)  # the names stand upright below
+    height = f"{max(12, 6 + 1.5 * len(model.subtypes)) + 0.5 * longest:g}rem"
     rare = f"Too few to rule out, with under {FEWEST_TO_RULE_OUT} samples: "
     return panel(
         view,

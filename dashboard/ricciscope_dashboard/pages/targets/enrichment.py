@@ -71,6 +71,8 @@ def answer(view: View) -> Node:
         return sentences.of_enrichment(enriched_sets(view))
     except DownloadError:
         return "These gene sets are not on this machine yet."
+    except InputError:  # the plot's place says why
+        return "These gene sets cannot be tested on this study."
 
 
 def body(view: View) -> Node:
@@ -127,6 +129,8 @@ def plot(view: View) -> Node:
         return panel(
             view, "Enrichment", html.P(str(error), className="advice"), ways_to_get(download=True)
         )
+    except InputError as error:
+        return panel(view, "Enrichment", empty(str(error)))
     hit, left_out = table[table["overlap"] > 0], table.attrs["left out"]
     if hit.empty:
         return panel(view, "Enrichment", empty("No gene set that was tested holds these genes."))
