@@ -6,6 +6,9 @@ const drawings = (() => {
     dark: { ink: "#e9ecef", paper: "#1f2226", gene: "#8d96a1", faded: "#3c424a", accent: "#2fc79b" },
   };
   const MARK = "#f59f00";
+  // Not in Cytoscape's own scratch pads, since writing to one restyles everything.
+  const shown = new WeakMap(); // by drawing: the theme, threshold and paints that it shows
+  const unpainted = new WeakMap(); // by element: its data as the server sent it
 
   const styles = ({ ink, paper, gene, faded, accent }) =>
     Object.entries({
@@ -89,8 +92,8 @@ const drawings = (() => {
       // An edge can pass the filter, and yet no longer hang together with the focus genes.
       const ends = element.isEdge() && mode !== "hide" ? [element.source(), element.target()] : [];
       const stranded = ends.some((end) => end.data("level") < level);
-      if (mode === "fade") element.toggleClass("faded", fails).toggleClass("aside", stranded);
-      else element.toggleClass("gone", fails || stranded);
+      const classes = mode === "fade" ? { faded: fails, aside: stranded } : { gone: fails || stranded };
+      for (const name in classes) if (element.hasClass(name) !== classes[name]) element.toggleClass(name);
     });
   }
 
@@ -102,9 +105,10 @@ const drawings = (() => {
     for (const name of ["colour", "width", "level"]) {
       const values = new Map(paints.flatMap((one) => Object.entries(one[name] ?? {})));
       cy.elements().forEach((element) => {
-        if (!element.scratch("own")) element.scratch("own", { ...element.data() });
-        const value = values.get(element.id()) ?? element.scratch("own")[name] ?? null;
-        if ((element.data(name) ?? null) !== value) element.data(name, value);
+        const value = values.get(element.id()) ?? (unpainted.get(element) ?? element.data())[name] ?? null;
+        if ((element.data(name) ?? null) === value) return;
+        if (!unpainted.has(element)) unpainted.set(element, { ...element.data() });
+        element.data(name, value);
       });
     }
     for (const [name, ids] of Object.entries(wanted)) {
@@ -119,8 +123,8 @@ const drawings = (() => {
     const theme = document.documentElement.dataset.mantineColorScheme ?? "light";
     const paints = [...document.querySelectorAll(`[data-paints="${box.dataset.drawing}"]`)];
     const now = { theme, level: threshold(), paints: paints.map((one) => one.dataset.paint).join() };
-    const before = cy.scratch("shown");
-    cy.scratch("shown", now);
+    const before = shown.get(cy);
+    shown.set(cy, now);
     if (!before) adopt(box, cy);
     if (now.theme !== before?.theme) cy.style(styles(THEMES[theme]));
     cy.batch(() => {

@@ -37,9 +37,10 @@ const labels = (() => {
   }
 
   // Once the view has come to rest, so that a drag or a zoom stays smooth.
+  const timers = new WeakMap();
   function placeSoon(cy) {
-    clearTimeout(cy.scratch("labelling"));
-    cy.scratch("labelling", setTimeout(() => cy.destroyed() || place(cy), 250));
+    clearTimeout(timers.get(cy));
+    timers.set(cy, setTimeout(() => cy.destroyed() || place(cy), 250));
   }
 
   return { place, placeSoon };

@@ -10,8 +10,8 @@
 
   // Plotly measures text in pixels, so it has to be told when the page's type has grown.
   function enlargeFigures() {
-    const size = Math.round(13 * Math.max(1, parseFloat(getComputedStyle(document.documentElement).fontSize) / 16));
     for (const plot of document.querySelectorAll(".js-plotly-plot")) {
+      const size = Math.round(13 * Math.max(1, parseFloat(getComputedStyle(document.documentElement).fontSize) / 16));
       if (plot.layout?.font && plot.layout.font.size !== size) Plotly.relayout(plot, { "font.size": size });
     }
   }
