@@ -113,9 +113,10 @@ def dampening(curve: pd.DataFrame, strength: float | None = None) -> Figure:
     traces = [
         {
             "y": values.to_numpy(),
+            "customdata": curve.index.to_numpy(),
             "name": plain(pair),
             "mode": "lines+markers",
-            "hovertemplate": "κ %{y:+.4f} at strength %{x}<extra></extra>",
+            "hovertemplate": "κ %{y:+.4f} at strength %{customdata:.2g}<extra></extra>",
         }
         for pair, values in curve.items()
     ]
@@ -124,8 +125,8 @@ def dampening(curve: pd.DataFrame, strength: float | None = None) -> Figure:
         showlegend=True,
         xaxis=axis(
             "Strength of the dampened edge",
-            tickvals=np.arange(len(curve)),
-            ticktext=[f"{value:.2g}" for value in curve.index],
+            tickvals=np.arange(0, len(curve), 4),
+            ticktext=[f"{value:.2g}" for value in curve.index[::4]],
             zeroline=False,
         ),
         yaxis=axis(describe("one_step").label),
