@@ -65,7 +65,9 @@ def plan_distances_between(
 
     key = content_key("sample distances 2", topology.edges, masses, count, second is None)
     chunks = slices(len(rows), LANES)
-    return Job("Distances between samples", key, chunks, lambda _: compute, assemble)
+    return Job(
+        "Distances between samples", key, chunks, lambda _: compute, assemble, memory=32 * len(rows)
+    )
 
 
 def _masses(topology: NetworkArrays, distributions: pd.DataFrame) -> Array:
