@@ -5,8 +5,11 @@ import logging
 import socket
 import threading
 import webbrowser
+from collections.abc import Iterable
+from contextlib import nullcontext
 from importlib import import_module
 from urllib.parse import urlencode
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import multiprocess
 import waitress
@@ -20,7 +23,11 @@ from ricciscope_dashboard.access import Access
 from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.commands.terminal import messages
 
-_SLOW_IMPORTS = ("sklearn.metrics", "sklearn.cluster")  # a first click should not wait for them
+_SLOW_IMPORTS = (
+    "sklearn.metrics",
+    "sklearn.cluster",
+    "sklearn.linear_model",
+)  # a first click should not wait for them
 
 
 def serve(port: int, access: Access, *, browser: bool) -> None:
@@ -33,8 +40,9 @@ def serve(port: int, access: Access, *, browser: bool) -> None:
             messages.print("The Ewing sarcoma files cannot be had; opening the simulated study.")
         uploads.sweep()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        app = _WarmingUp(create_app(access).server)
         server = waitress.create_server(
-            create_app(access).server,
+            app,
             sockets=[listener],
             url_prefix=access.prefix.rstrip("/"),
             threads=16,
@@ -44,7 +52,7 @@ def serve(port: int, access: Access, *, browser: bool) -> None:
         messages.print(f"RicciScope is at {address} (Ctrl-C stops it)")
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        warming = threading.Timer(2.0, _warm_up)  # once the first page has been served
+        warming = threading.Timer(2.0, app.warm_up)  # once the first page has been served
         warming.daemon = True
         warming.start()
         try:
@@ -54,10 +62,26 @@ def serve(port: int, access: Access, *, browser: bool) -> None:
                 job.kill()  # its finished chunks are in the cache
 
 
-def _warm_up() -> None:
-    compile_kernels()
-    for name in _SLOW_IMPORTS:
-        import_module(name)
+class _WarmingUp:
+    """Answers callbacks one at a time until the slow libraries are loaded.
+
+    Threads that import parts of one package at once can be handed half-made modules.
+    """
+
+    def __init__(self, app: WSGIApplication) -> None:
+        self._app, self._turn, self._warm = app, threading.Lock(), False
+
+    def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        free = self._warm or environ["REQUEST_METHOD"] != "POST"
+        with nullcontext() if free else self._turn:
+            return self._app(environ, start)
+
+    def warm_up(self) -> None:
+        with self._turn:
+            compile_kernels()
+            for name in _SLOW_IMPORTS:
+                import_module(name)
+            self._warm = True
 
 
 def _address(access: Access, port: int) -> str:
