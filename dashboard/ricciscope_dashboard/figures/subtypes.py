@@ -218,11 +218,14 @@ def confusion_matrix(counts: pd.DataFrame) -> Figure:
         "ygap": 2,
         "text": counts.astype(str).mask(counts == 0, "").to_numpy(),
         "texttemplate": "%{text}",
-        "hovertemplate": "%{customdata:.0%} of %{y} was called %{x}<extra></extra>",
+        "hovertext": [[f"{label} was called {called}" for called in names] for label in names],
+        "hovertemplate": "%{customdata:.0%} of %{hovertext}<extra></extra>",
     }
-    ticks = {"tickvals": np.arange(len(names)), "ticktext": names, "fixedrange": True}
+    # Long names would leave the cells no room; hovering gives them in full.
+    short = [plain(name if len(name) <= 14 else f"{name[:8]}…{name[-5:]}") for name in counts.index]
+    ticks = {"tickvals": np.arange(len(names)), "ticktext": short, "fixedrange": True}
     return figure(
         [cells],
-        xaxis=axis("Called", showgrid=False, zeroline=False, **ticks),
+        xaxis=axis("Called", showgrid=False, zeroline=False, tickangle=-45, **ticks),
         yaxis=axis("Label", showgrid=False, zeroline=False, autorange="reversed", **ticks),
     )

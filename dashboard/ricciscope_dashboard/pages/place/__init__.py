@@ -104,8 +104,7 @@ def cohort_confusion(view: View) -> pd.DataFrame:
 @fragment
 def track_record(view: View) -> Node:
     model = _reference(view)
-    longest = max(len(str(name)) for name in model.subtypes)  # the names stand upright below
-    height = f"{max(12, 6 + 1.5 * len(model.subtypes)) + 0.5 * longest:g}rem"
+    height = f"{max(15, 10 + 1.5 * len(model.subtypes)):g}rem"
     rare = f"Too few to rule out, with under {FEWEST_TO_RULE_OUT} samples: "
     return panel(
         view,
