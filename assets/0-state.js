@@ -1,7 +1,6 @@
 // The URL is the only state. Controls and clicks change it; whatever is then out of date is drawn
 // again. This file loads first, and the others listen for its "sync" event.
 const state = (() => {
-  const SHARED = ["study", "group", "focus", "watch", "present"];
   const root = new URL(".", location.href);
   let url = new URL(location.href);
 
@@ -9,33 +8,44 @@ const state = (() => {
     key === "/" ? [url.pathname.slice(root.pathname.length)] : url.searchParams.getAll(key);
   const address = () => valuesOf("/")[0] + url.search;
 
+  // The parameters, as the pages declare them in Python.
+  let declared;
+  const declaration = () => (declared ??= JSON.parse(document.querySelector("[data-parameters]").dataset.parameters));
+  const ownDefaults = () => declaration().pages[valuesOf("/")[0]] ?? {};
+  // One of this page's parameters: its value in the URL, or else its default.
+  const value = (key) => (key in ownDefaults() ? (valuesOf(key).at(-1) ?? ownDefaults()[key]) : null);
+
   // --- Changing the URL
 
-  // `changes` is as in view.py. "*": null first clears the query; "*": "shared" nearly does.
-  function change(changes, slider = null) {
+  const left = new Map(); // by study and page: its own parameters, when the user was last there
+  const placeOf = (at) => `${at.searchParams.get("study")}/${at.pathname}`;
+
+  // Where `changes`, as in view.py, lead.
+  function destination({ "/": page, "*": clear, ...changes }) {
     const next = new URL(url);
-    for (const [key, value] of Object.entries(changes)) {
-      if (key === "/") next.pathname = root.pathname + value;
-      if (key !== "*") continue;
-      for (const old of [...next.searchParams.keys()]) {
-        if (!value || !SHARED.includes(old)) next.searchParams.delete(old);
-      }
+    if (page !== undefined) next.pathname = root.pathname + page;
+    const kept = clear === "all" ? ["present"] : declaration().follows;
+    if (clear || next.pathname !== url.pathname) {
+      for (const key of [...next.searchParams.keys()]) if (!kept.includes(key)) next.searchParams.delete(key);
     }
-    for (const [key, value] of Object.entries(changes)) {
-      if (key === "/" || key === "*") continue;
-      let values = value === null ? [] : [value].flat();
-      if (value?.toggle !== undefined) {
+    if (clear === "as left") for (const pair of left.get(placeOf(next)) ?? []) next.searchParams.append(...pair);
+    const symbols = JSON.parse(document.querySelector("[data-symbols]")?.dataset.symbols ?? "{}");
+    for (const [key, to] of Object.entries(changes)) {
+      let values = to === null ? [] : [to].flat();
+      if (to?.toggle !== undefined) {
         const old = valuesOf(key).filter(Boolean);
-        const others = old.filter((one) => one.toUpperCase() !== value.toggle.toUpperCase());
-        values = others.length < old.length ? others : [...old, value.toggle];
-      } else if (Array.isArray(value) && !value.length) {
+        const others = old.filter((one) => (symbols[one] ?? one) !== to.toggle);
+        values = others.length < old.length ? others : [...old, to.toggle];
+      } else if (Array.isArray(to) && !to.length) {
         values = [""]; // an emptied list, unlike an absent one, has no default
       }
       next.searchParams.delete(key);
       for (const one of values) next.searchParams.append(key, one);
     }
-    go(next, slider);
+    return next;
   }
+
+  const change = (changes, slider = null) => go(destination(changes), slider);
 
   let pendingWrite;
   let lastSlider; // all of one slider's moves in a row are one step for Back
@@ -93,6 +103,9 @@ const state = (() => {
 
   let pendingRedraw;
   function sync(delay = 0) {
+    if (!document.querySelector("[data-parameters]")) return;
+    const isLocal = ([key]) => key in ownDefaults() && !declaration().follows.includes(key);
+    left.set(placeOf(url), [...url.searchParams].filter(isLocal));
     document.dispatchEvent(new Event("sync"));
     clearTimeout(pendingRedraw);
     pendingRedraw = setTimeout(redraw, delay);
@@ -107,7 +120,7 @@ const state = (() => {
 
   // A fragment that arrives may already be out of date, so look again whenever one does.
   new MutationObserver((records) => {
-    const hasMarker = (node) => node.matches?.("[data-fragment], :has([data-fragment]), canvas, .main-svg");
+    const hasMarker = (node) => node.matches?.("[data-fragment], :has([data-fragment]), canvas, .main-svg, [data-waiting]");
     const arrived = (record) => record.attributeName || [...record.addedNodes].some(hasMarker);
     if (records.some(arrived)) sync();
   }).observe(document.documentElement, {
@@ -125,12 +138,20 @@ const state = (() => {
   });
 
   document.addEventListener("click", (event) => {
-    const source = event.target.closest("[data-changes], a[href^='./']:not([target])");
+    const source = event.target.closest("[data-changes], a[href^='./'][href*='?']:not([target])"); // transitional
     if (!source || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (source.dataset.changes) change(JSON.parse(source.dataset.changes));
     else go(new URL(source.href), null);
   });
+
+  // So that a link that is copied, or opened in another tab, leads where a click would.
+  for (const type of ["pointerover", "pointerdown", "focusin"]) {
+    document.addEventListener(type, ({ target }) => {
+      const link = target.closest?.("a[data-changes]");
+      if (link) link.href = destination(JSON.parse(link.dataset.changes));
+    });
+  }
 
   // Parses changes in which {"given": "value"} stands for what was chosen or clicked.
   const filled = (json, value) => JSON.parse(json, (_, part) => (part?.given ? value : part));
@@ -164,11 +185,20 @@ const state = (() => {
     },
   };
 
-  window.dashAgGridFunctions = {
-    follow({ data, event }) {
-      if (data?.changes && (event.type !== "keydown" || event.key === "Enter")) change(data.changes);
-    },
-  };
+  // A confirmation or a problem that belongs to no place on the page.
+  let pendingSilence;
+  function say(text) {
+    const box = Object.assign(document.getElementById("said"), { textContent: text });
+    clearTimeout(pendingSilence);
+    pendingSilence = setTimeout(() => (box.textContent = ""), 6000);
+  }
 
-  return { valuesOf, address, change, filled, markerOf, refresh, search: () => url.search };
+  // The address, with values that only one request needs.
+  function addressWith(given) {
+    const query = new URLSearchParams(url.search);
+    for (const pair of Object.entries(given)) query.set(...pair);
+    return `${valuesOf("/")[0]}?${query}`;
+  }
+
+  return { valuesOf, value, addressWith, change, filled, markerOf, refresh, say };
 })();

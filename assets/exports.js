@@ -6,6 +6,14 @@
     Object.assign(document.createElement("a"), { href, download: name }).click();
   }
 
+  async function saveFile(route, panel) {
+    const address = state.addressWith(JSON.parse(panel.dataset.given));
+    const reply = await jobs.ask(route, { address, ...tables.narrowed(panel) });
+    const href = URL.createObjectURL(await reply.blob());
+    save(href, reply.headers.get("Content-Disposition").match(/filename="?([^";]+)/)[1]);
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
   function shape(parent, tag, attributes, text) {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -121,9 +129,9 @@
       if (!menu.firstElementChild.contains(target)) menu.open = false;
     }
     const { download, picture } = target.closest("[data-download], [data-picture]")?.dataset ?? {};
-    if (download) save(download + state.search());
-    if (!picture) return;
     const panel = target.closest("[data-file]");
+    if (download) saveFile(download, panel).catch((error) => state.say(error.message));
+    if (!picture) return;
     const source = panel.querySelector("[data-drawing], .js-plotly-plot");
     const render = source?.matches("[data-drawing]") ? drawingAs : plotAs;
     if (source) save(await render(picture, source), `${panel.dataset.file}.${picture}`);

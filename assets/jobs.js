@@ -1,95 +1,120 @@
-// Starts the background job that waiting fragments need, and shows how it is doing.
-(() => {
-  let running = null; // the key of the job that the last request was for, until it ends
-  const asked = new Map(); // by job key: when the page first wanted it
-  const ended = new Map(); // by job key: why it is not running
-  const finished = new Map(); // by job key: how often it has ended well
+// Shows the scheduler's tasks: in the fragments that wait for them, and in the menu on every page.
+const jobs = (() => {
+  const STOPPED = "Stopped. What is done so far is kept.";
+  let heard = null; // when the background callback last answered, while it runs
+  let watchedPage;
+  const awaited = new Set(); // exports and edits: {id, resolve, reject}
 
   const boxes = () => [...document.querySelectorAll("[data-waiting]")];
-  const boxesOf = (key) => boxes().filter((box) => box.dataset.waiting === key);
-  const say = (box, text) => (box.querySelector("[role=status]").textContent = text);
+  const taskOf = (box) => JSON.parse(box.dataset.waiting);
 
-  function timeLeft(seconds) {
-    if (seconds === null) return "";
-    if (seconds < 60) return `, about ${Math.max(1, Math.round(seconds))} s left`;
-    if (seconds < 5400) return `, about ${Math.round(seconds / 60)} min left`;
-    return `, about ${(seconds / 3600).toFixed(1)} h left`;
+  function progressOf({ state, done, total, seconds_left: left }) {
+    if (state !== "running") return state === "stopped" ? STOPPED : "Next in line";
+    if (total === 1) return "Working…";
+    const share = `${Math.floor((100 * done) / total)}%`;
+    if (left === null) return share;
+    if (left < 60) return `${share}, about ${Math.max(1, Math.round(left))} s left`;
+    return `${share}, about ${left < 5400 ? `${Math.round(left / 60)} min` : `${(left / 3600).toFixed(1)} h`} left`;
   }
 
-  function update() {
-    for (const box of boxes()) {
-      const key = box.dataset.waiting;
-      if (finished.get(key) > 2) ended.set(key, "The result does not stay in the cache.");
-      box.toggleAttribute("data-ended", ended.has(key));
-      if (ended.has(key)) say(box, ended.get(key));
+  function fill(box, task) {
+    if (!box.firstChild) {
+      box.innerHTML = '<strong></strong><progress></progress><span role="status"></span><button></button>';
     }
-    const wanted = boxes().filter((box) => !ended.has(box.dataset.waiting));
-    if (wanted.some((box) => box.closest("[data-busy]"))) return; // about to be drawn again
-    // One job at a time: the latest asked for, then the shortest. One that is put off resumes.
-    const now = performance.now();
-    for (const { dataset } of wanted) if (!asked.has(dataset.waiting)) asked.set(dataset.waiting, now);
-    const order = (a, b) =>
-      asked.get(b.dataset.waiting) - asked.get(a.dataset.waiting) || a.dataset.chunks - b.dataset.chunks;
-    const next = wanted.sort(order)[0]?.dataset.waiting;
-    for (const box of wanted) if (box.dataset.waiting !== next) say(box, "Next in line");
-    if (!next || next === running) return;
-    running = next;
-    const fragments = boxesOf(next).map((box) => state.markerOf(box).dataset.fragment);
-    const request = { address: state.address(), fragments, at: Date.now() };
-    dash_clientside.set_props("job-request", { data: request });
+    const [title, bar, status, button] = box.children;
+    const stopped = task.state === "stopped";
+    title.textContent = bar.title = task.title;
+    Object.assign(bar, { max: task.total, value: task.done });
+    if (task.total === 1 && !stopped) bar.removeAttribute("value");
+    status.textContent = progressOf(task);
+    Object.assign(button, { textContent: stopped ? "Resume" : "Cancel", className: stopped ? "button primary" : "button" });
+    button.dataset.order = `jobs/${task.id}/${stopped ? "resume" : "cancel"}`;
+    box.toggleAttribute("data-ended", stopped);
   }
-  document.addEventListener("sync", () => setTimeout(update, 20));
 
-  const STOPPED = "Stopped. What is done so far is kept.";
-  let current = null; // the job at work, which may be a later step than any box was drawn for
+  function fillMenu(tasks) {
+    const list = document.getElementById("jobs");
+    for (const box of [...list.children]) if (!tasks.some(({ id }) => id === box.dataset.task)) box.remove();
+    for (const task of tasks) {
+      const box = list.querySelector(`[data-task="${task.id}"]`) ?? list.appendChild(document.createElement("div"));
+      [box.className, box.dataset.task] = ["waiting", task.id];
+      fill(box, task);
+    }
+  }
+
+  function show({ tasks }) {
+    const find = (id) => tasks.find((task) => task.id === id);
+    fillMenu(tasks.filter((task) => task.state !== "stopped"));
+    const gone = [];
+    for (const box of boxes()) {
+      const task = find(taskOf(box).id);
+      if (task) fill(box, task);
+      else if (!box.closest("[data-busy]")) gone.push(state.markerOf(box));
+    }
+    if (gone.length) state.refresh(gone);
+    for (const one of awaited) {
+      const task = find(one.id);
+      if (task && task.state !== "stopped") continue;
+      awaited.delete(one);
+      task ? one.reject(new Error(STOPPED)) : one.resolve();
+    }
+  }
+
+  function watch() {
+    if (heard !== null || !document.getElementById("jobs")) return;
+    [heard, watchedPage] = [performance.now(), location.pathname];
+    dash_clientside.set_props("jobs-watch", { data: heard });
+  }
+
+  function watchIfNeeded() {
+    for (const box of boxes()) if (!box.firstChild) fill(box, taskOf(box));
+    const waiting = awaited.size || document.querySelector("[data-waiting]:not([data-ended])");
+    if (waiting || watchedPage !== location.pathname) watch();
+  }
 
   dash_clientside.jobs = {
-    progress({ key, title, done, total, left }) {
-      current = key;
-      if (ended.has(running)) return stop(); // Cancel came before this process had started
-      for (const box of boxesOf(running)) {
-        box.querySelector("strong").textContent = title;
-        Object.assign(box.querySelector("progress"), { max: total, value: done });
-        say(box, `${Math.floor((100 * done) / total)}%${timeLeft(left)}`);
-      }
+    progress(report) {
+      if (heard !== null) heard = performance.now();
+      show(report);
     },
-    outcome({ done, failed }) {
-      const key = running;
-      running = current = null;
-      if (!done) {
-        ended.set(key, failed ?? STOPPED);
-        return update();
-      }
-      finished.set(key, (finished.get(key) ?? 0) + 1);
-      ended.delete(key);
-      state.refresh(boxesOf(key).map(state.markerOf));
+    idle(report) {
+      heard = null;
+      show(report);
+      setTimeout(watchIfNeeded, 50);
     },
   };
+  document.addEventListener("sync", watchIfNeeded);
+  addEventListener("focus", watch); // another tab may have started or resumed something
 
-  function stop() {
-    const keys = [running, current].filter(Boolean);
-    dash_clientside.set_props("job-cancel", { data: { keys, at: Date.now() } });
-  }
-
-  document.addEventListener("click", (event) => {
-    const button = event.target.closest("[data-job]");
-    if (!button) return;
-    const key = button.closest("[data-waiting]").dataset.waiting;
-    if (button.dataset.job === "cancel") {
-      ended.set(key, STOPPED);
-      if (key === running) stop();
-    } else {
-      if (key === running) running = null;
-      for (const known of [ended, finished, asked]) known.delete(key);
-      for (const box of boxesOf(key)) say(box, "Starting…");
-    }
-    update();
+  document.addEventListener("click", async ({ target }) => {
+    if (!target.dataset.order) return;
+    await fetch(target.dataset.order, { method: "POST" });
+    watch();
   });
 
   // Dash says nothing when its server has gone, so ask whenever the page is waiting for it.
   setInterval(async () => {
     const banner = document.getElementById("no-server");
-    if (!banner || !(running || document.querySelector("[data-busy]"))) return;
+    const silent = heard !== null && performance.now() - heard > 3000;
+    if (!banner || !(silent || document.querySelector("[data-busy]"))) return;
     banner.hidden = await fetch("_health").then((reply) => reply.ok, () => false);
+    if (!silent || !banner.hidden) return;
+    heard = null;
+    watch();
   }, 2000);
+
+  // POST, and again after each task that the server has to finish first.
+  async function ask(address, content) {
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(content) };
+    for (;;) {
+      const reply = await fetch(address, request).catch(() => Promise.reject(new Error("RicciScope is not answering.")));
+      if (!reply.ok) throw new Error((await reply.json()).message);
+      if (reply.status !== 202) return reply;
+      const { id, state } = await reply.json();
+      if (state === "stopped") await fetch(`jobs/${id}/resume`, { method: "POST" });
+      else await new Promise((resolve, reject) => (awaited.add({ id, resolve, reject }), watch()));
+    }
+  }
+
+  return { ask };
 })();

@@ -40,7 +40,7 @@
     button.setAttribute("data-playing", "");
     timer = setInterval(() => {
       if (!button.isConnected || value >= stop) return pause();
-      if (document.querySelector("[data-busy], [data-waiting]")) return; // show every frame
+      if (document.querySelector("[data-busy], [data-frame] [data-waiting]:not([data-ended])")) return; // show every frame
       value = Math.min(Number((value + step).toFixed(6)), stop);
       dash_clientside.set_props({ control: key }, { value });
     }, wait);

@@ -1,20 +1,18 @@
 // Sends files and edits to the server.
 (() => {
-  const NO_ANSWER = "RicciScope is not answering.";
-
   // XMLHttpRequest, since fetch does not report an upload's progress.
-  function post(address, body, onProgress) {
+  function post(address, file, onProgress) {
     return new Promise((resolve, reject) => {
       const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
       request.open("POST", address);
-      request.setRequestHeader("Content-Type", body instanceof File ? "application/octet-stream" : "application/json");
-      request.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / total);
-      request.onerror = () => reject(new Error(NO_ANSWER));
+      request.setRequestHeader("Content-Type", "application/octet-stream");
+      request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+      request.onerror = () => reject(new Error("RicciScope is not answering."));
       request.onload = () => {
         if (request.status === 200) resolve(request.response);
         else reject(new Error(request.response?.message ?? request.statusText));
       };
-      request.send(body);
+      request.send(file);
     });
   }
 
@@ -38,25 +36,17 @@
     if (target.matches(".mantine-TextInput-input")) lastTyped = target;
   });
 
-  function confirm(text) {
-    const box = Object.assign(document.getElementById("said"), { textContent: text });
-    setTimeout(() => (box.textContent = ""), 6000);
-  }
-
   async function edit(button) {
-    const address = new URL(state.address(), location.href);
     // A field tells the address what it holds a moment after it is left, which may be too late.
-    if (lastTyped?.isConnected) {
-      address.searchParams.set(lastTyped.closest("[data-control]").dataset.control, lastTyped.value);
-    }
-    for (const pair of Object.entries(JSON.parse(button.dataset.given))) address.searchParams.set(...pair);
+    const typed = lastTyped?.isConnected && { [lastTyped.closest("[data-control]").dataset.control]: lastTyped.value };
+    const address = state.addressWith({ ...typed, ...JSON.parse(button.dataset.given) });
     const problem = button.nextElementSibling;
     [button.disabled, problem.textContent] = [true, ""];
     try {
-      const body = JSON.stringify({ address: state.valuesOf("/")[0] + address.search });
-      const { "!": said, ...changes } = (await post(`edit/${button.dataset.edit}`, body)).changes;
+      const reply = await jobs.ask(`edit/${button.dataset.edit}`, { address });
+      const { "!": said, ...changes } = (await reply.json()).changes;
       state.change(changes);
-      if (said) confirm(said);
+      if (said) state.say(said);
       state.refresh(document.querySelectorAll("[data-fragment]"));
     } catch (error) {
       problem.textContent = error.message;

@@ -23,14 +23,14 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
+from ricciscope.storage.editing import store_study
+from ricciscope.storage.importing import draft_study
+from ricciscope.storage.library import open_study
 from ricciscope.study import analyses, comparison, screens
-from ricciscope.study.editing import store_study
-from ricciscope.study.importing import draft_study
 from ricciscope.study.inputs import Settings
-from ricciscope.study.library import open_study
 from ricciscope.study.model import Study
-from ricciscope.study.warm_up import compile_kernels
-from ricciscope_dashboard.view import pair_token
+from ricciscope.warm_up import compile_kernels
+from ricciscope_dashboard.routing.parameters import pair_token
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from driving import Server, Tab
@@ -86,7 +86,7 @@ def command(*words: str) -> None:
     subprocess.run([*program, *words], check=True, capture_output=True)
 
 
-def enlarged(*, samples: int, genes: int) -> Study:
+def with_added(*, samples: int, genes: int) -> Study:
     """The simulated cohort with noisy copies of its samples, or of its genes on a new network."""
     base, rng = open_study("simulated"), np.random.default_rng(0)
     values = np.tile(base.expression_of(), (genes, samples))
@@ -160,8 +160,10 @@ def main(sizes: list[str]) -> None:
                 measure(open_study("ewing"), ["curvature", "screens", "clusters"], tab)
                 measure(open_study("simulated"), ["clusters", "comparison"], tab)
             if "large" in sizes:
-                measure(enlarged(samples=1, genes=10), ["curvature", "screens", "comparison"], tab)
-                measure(enlarged(samples=10, genes=1), ["clusters"], tab)
+                measure(
+                    with_added(samples=1, genes=10), ["curvature", "screens", "comparison"], tab
+                )
+                measure(with_added(samples=10, genes=1), ["clusters"], tab)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from scipy.sparse import csgraph
 from threadpoolctl import threadpool_limits
 
 import ricciscope as rs
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import Pair, as_arrays
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.io.catalogue import data_folder, fetch
-from ricciscope.io.networks import read_network, string_network
+from ricciscope.io.networks.reading import read_network, string_network
 from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.network.weighting import weight_quietly
 

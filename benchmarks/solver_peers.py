@@ -10,7 +10,7 @@ import pylmcf
 from scipy import sparse
 from scipy.sparse.linalg import expm_multiply
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import Metric, NetworkArrays
 from ricciscope.transport.paths import edge_distances
 

@@ -25,7 +25,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from ricciscope.chunks import Array, run
+from ricciscope.jobs import Array, computing, run
 from ricciscope.network.arrays import Metric
 from ricciscope.network.critical import critical_curvature, scales_to_critical
 from ricciscope.network.dynamic import SCALES, dynamic_curvature, plan_dynamic_curvature
@@ -60,7 +60,8 @@ def sweep(name: str, *, our_chunks: int | None = None, peer_edges: int) -> Outco
     """Up to the critical scale, except for Ewing. Ours is estimated if `our_chunks` is given."""
     arrays, scales, ours = network(name), SCALES, 0.0
     if name != "ewing":
-        scales, ours = timed(lambda: scales_to_critical(arrays, partial(run, workers=1)))
+        with computing(1, None):
+            scales, ours = timed(lambda: scales_to_critical(arrays))
     job, edges = plan_dynamic_curvature(arrays, scales=scales), np.arange(len(arrays.edges))
     if our_chunks:
         compute, preparing = timed(lambda: job.prepare(1))

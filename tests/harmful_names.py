@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.study.editing import store_study
-from ricciscope.study.importing import draft_study
+from ricciscope.storage.editing import store_study
+from ricciscope.storage.importing import draft_study
 from ricciscope.study.inputs import Settings
 from ricciscope_dashboard.pages import PAGES
 

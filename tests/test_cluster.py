@@ -11,8 +11,8 @@ import pytest
 
 import reference
 import ricciscope as rs
-from ricciscope.chunks import Job, run
 from ricciscope.errors import LimitError
+from ricciscope.jobs import Job, run
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import ricciscope as rs
-from ricciscope.chunks import run
+from ricciscope.jobs import run
 from ricciscope.network.dynamic import plan_strength_response
 from ricciscope.samples.clustering import clusters_for_groups
 from ricciscope.transport.paths import edge_distances

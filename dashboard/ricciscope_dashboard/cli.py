@@ -11,13 +11,14 @@ from ricciscope_dashboard.commands.cluster import cluster
 from ricciscope_dashboard.commands.compare import compare
 from ricciscope_dashboard.commands.curvature import curvature
 from ricciscope_dashboard.commands.importing import import_study
-from ricciscope_dashboard.commands.options import SCHEDULER_VARIABLE
 from ricciscope_dashboard.commands.place import place
 from ricciscope_dashboard.commands.prepare import prepare
 from ricciscope_dashboard.commands.report import report
 from ricciscope_dashboard.commands.screen import screen
 from ricciscope_dashboard.commands.serve import serve
 from ricciscope_dashboard.commands.studies import studies
+
+_INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
@@ -33,12 +34,15 @@ def default(
     scheduler: Annotated[
         str | None,
         typer.Option(
-            envvar=SCHEDULER_VARIABLE, metavar="ADDRESS", help="Run long work on this Dask cluster."
+            metavar="ADDRESS",
+            help="Run long work on this Dask cluster. By default, RICCISCOPE_SCHEDULER.",
         ),
     ] = None,
 ) -> None:
     """Find robust and fragile links in a tumour's gene network. Alone, opens the dashboard."""
     if scheduler:
+        from ricciscope.jobs.workers import SCHEDULER_VARIABLE
+
         os.environ[SCHEDULER_VARIABLE] = scheduler
     if context.invoked_subcommand is None:
         serve()
@@ -48,6 +52,11 @@ def main() -> None:
     """Exits with 0 on success, 1 after an error that it explains, and 2 on wrong usage."""
     try:
         app()
+    except SystemExit as leaving:
+        if leaving.code == _INTERRUPTED:  # Python would wait for every thread to end its chunk
+            sys.stdout.flush()
+            os._exit(_INTERRUPTED)
+        raise
     except Exception as error:
         from ricciscope.errors import plain_words
 

@@ -1,18 +1,34 @@
 """The frame around every page: pages on the left; study, group and gene search on top."""
 
+from contextlib import suppress
+
 import dash_mantine_components as dmc
 from dash import html
 
 from ricciscope.errors import RicciScopeError
-from ricciscope.study.library import list_studies
+from ricciscope.jobs.scheduler import NotReadyError
+from ricciscope.storage.library import list_studies
 from ricciscope.study.model import SIMULATED
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, data, icon
-from ricciscope_dashboard.fragments import FRAGMENTS, fragment, slot
+from ricciscope_dashboard.components.base import icon
+from ricciscope_dashboard.components.gene_boxes import gene_search
 from ricciscope_dashboard.pages import PAGES
-from ricciscope_dashboard.view import PAGE, VALUE, View
+from ricciscope_dashboard.routing.fragments import fragment, slot, when_ready
+from ricciscope_dashboard.routing.markup import Node, action, data, link
+from ricciscope_dashboard.routing.parameters import typed_symbols
+from ricciscope_dashboard.routing.states import waiting
+from ricciscope_dashboard.routing.view import (
+    CLEAR,
+    GROUP,
+    PAGE,
+    PRESENT,
+    STUDY,
+    VALUE,
+    View,
+    declaration,
+)
 
-__all__ = ["FRAGMENTS", "frame"]  # once this module is imported, every fragment is registered
+_MOST_NOTICES = 4
 
 
 def frame(*, read_only: bool) -> Node:
@@ -27,24 +43,31 @@ def frame(*, read_only: bool) -> Node:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
-    present = action([icon("present"), "Present"], {"present": 1})
+    present = action([icon("present"), "Present"], {PRESENT: 1})
     badge = read_only and html.Span("Read-only", className="badge")
     corner = [badge, _unfilled("tour-buttons"), present, theme]
-    leave = action("Leave (Esc)", {"present": None}, key="Escape")
+    leave = action("Leave (Esc)", {PRESENT: None}, key="Escape")
     offline = "RicciScope is not answering. Start it again, then reload this page."
+    menu = [
+        brand,
+        _unfilled("shell-links"),
+        html.Div(id="jobs", role="group", **{"aria-label": "Running jobs"}),
+        html.P(["For research.", html.Br(), "Not a diagnosis."], className="disclaimer"),
+    ]
     return html.Div(
         [
-            html.Nav([brand, _unfilled("shell-links")], className="sidebar"),
+            html.Nav(menu, className="sidebar"),
             html.Header(
                 [_unfilled("shell-pickers"), html.Div(corner, className="corner")],
                 className="topbar",
             ),
             html.Div(leave, className="stop-presenting"),
             html.Main([_unfilled("tour-bar"), _unfilled("shell-page")]),
-            html.Div(id="said", role="status"),
+            html.Div([_unfilled("shell-notices"), html.P(id="said")], id="notices", role="status"),
             html.Div(offline, id="no-server", role="alert", hidden=True),
         ],
         className="shell read-only" if read_only else "shell",
+        **data(parameters=declaration()),
     )
 
 
@@ -54,53 +77,60 @@ def _unfilled(name: str) -> Node:
 
 @fragment
 def page(view: View) -> Node:
-    shown = PAGES[view.text(PAGE) or ""]
-    return html.Div(shown.draw(view), className="page", **data(title=shown.title))
+    return html.Div(view.page.draw(view), className="page", **data(title=view.page.title))
 
 
 @fragment
 def links(view: View) -> Node:
-    here = view.text(PAGE) or ""
-    items = [
-        html.A(
-            [icon(entry.icon), entry.title],
-            href=view.link(path),
-            **{"aria-current": "page" if path == here else "false"},
+    return [
+        html.Div(
+            link(view, [icon(entry.icon), entry.title], path, {CLEAR: "as left"}, look=""),
+            **{"aria-current": "page" if path == view[PAGE] else "false"},
         )
         for path, entry in PAGES.items()
         if entry.in_menu
-    ]
-    return [
-        *items,
-        html.P(["For research.", html.Br(), "Not a diagnosis."], className="disclaimer"),
     ]
 
 
 @fragment
 def pickers(view: View) -> Node:
     studies = {entry.id: entry.title for entry in list_studies()}
-    chosen = view.text("study")
-    choose_study = controls.control(
-        dmc.Select,
-        "study",
-        "Study",
-        chosen,
-        changes={"*": None, "study": VALUE},
-        data=controls.options(studies),
-        allowDeselect=False,
-        inline=True,
-        w="19rem",
+    anew = {CLEAR: "all", STUDY: VALUE}
+    choose = controls.pick(
+        STUDY, "Study", studies, view[STUDY], changes=anew, inline=True, w="19rem"
     )
     try:
-        study, group, genes = view.study, view.group, view.network.genes
+        others, pending = when_ready(lambda: _of_the_study(view))
     except RicciScopeError:  # the page says what is wrong
-        return choose_study
-    path = view.text(PAGE) or ""
-    searched = PAGES[path].search or {"*": "shared", PAGE: "network", **PAGES["network"].search}
+        return choose
+    return [choose, *(others or [html.Div(pending, hidden=True)])]
+
+
+def _of_the_study(view: View) -> list[Node]:
+    study, group = view.study, view.shown.group
+    searched = view.page.search or {PAGE: "network", **PAGES["network"].search}
     return [
-        choose_study,
-        PAGES[path].uses_group
-        and controls.select(view, "group", "Group", study.groups, group, inline=True, w="11rem"),
-        controls.gene_search("search", "Find a gene", genes, searched),
+        GROUP in view.page.parameters
+        and controls.pick(GROUP, "Group", study.groups, group, inline=True, w="11rem"),
+        gene_search(view, "search", "Find a gene", searched),
         study.simulated and html.Span(SIMULATED, className="badge simulated"),
     ]
+
+
+@fragment
+def notices(view: View) -> Node:
+    """Where the page does not show what its address says: an old name, or a gene that is absent."""
+    said: list[str] = []
+    symbols = {}
+    try:
+        for parameter in view.page.parameters:
+            with suppress(RicciScopeError):  # the page says what is wrong
+                said += parameter.notices(view)
+        with suppress(RicciScopeError):
+            symbols = typed_symbols(view)
+    except NotReadyError as pending:
+        return html.Div(waiting(pending.task), hidden=True)
+    said = list(dict.fromkeys(said))
+    more = [f"And {len(said) - _MOST_NOTICES:,} more."] * (len(said) > _MOST_NOTICES)
+    shown = [html.P(sentence) for sentence in [*said[:_MOST_NOTICES], *more]]
+    return [*shown, html.Span(hidden=True, **data(symbols=symbols))]

@@ -6,12 +6,13 @@ from dataclasses import replace
 from dash import html
 
 from ricciscope.errors import RicciScopeError
+from ricciscope.narrative.story import STEPS, Story, story_of
 from ricciscope.study.model import SIMULATED
-from ricciscope.study.story import STEPS, Story, story_of
-from ricciscope_dashboard.components.base import Node, action, link_button
+from ricciscope_dashboard.components.base import link_button
 from ricciscope_dashboard.components.caveats import fusion_caveat
-from ricciscope_dashboard.fragments import fragment, when_ready
-from ricciscope_dashboard.view import PAGE, View
+from ricciscope_dashboard.routing.fragments import fragment, when_ready
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import PAGE, View
 
 Stop = dict[str, list[str]]
 """The keys of the URL that a step is about, with their values."""
@@ -33,7 +34,7 @@ _STOPS: dict[str, Callable[[Story], Stop]] = {
 
 def story_in(view: View) -> Story:
     """The story of the study, group and genes in the URL."""
-    story = story_of(view.study, view.text("group"), run=view.run)
+    story = story_of(view.study, view.text("group"))
     return replace(story, focus=view.focus, watched=view.watched) if story.group else story
 
 
@@ -96,4 +97,4 @@ def _go(label: str, story: Story, step: str, key: str = "") -> Node:
     if stop is None:
         return pending
     changes = {name: values[0] for name, values in stop.items() if values}
-    return action(label, {"*": "shared", **changes}, key=key)
+    return action(label, {"*": "local", **changes}, key=key)

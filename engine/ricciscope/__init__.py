@@ -1,9 +1,11 @@
 """Robust and fragile links in gene networks, by Ollivier-Ricci curvature."""
 
+from ricciscope import study
 from ricciscope.errors import RicciScopeError, RicciScopeWarning
 from ricciscope.io.expression import read_expression
-from ricciscope.io.networks import read_network
+from ricciscope.io.networks.reading import read_network
 from ricciscope.io.sbml import read_metabolic_network
+from ricciscope.jobs import on_cluster
 from ricciscope.network.critical import critical_curvature
 from ricciscope.network.dynamic import dynamic_curvature
 from ricciscope.network.filtering import surviving_path
@@ -25,7 +27,7 @@ from ricciscope.stats.per_sample import sample_curvature
 from ricciscope.stats.recipe import Recipe
 from ricciscope.stats.screen_stability import screen_stability
 from ricciscope.stats.support import edge_support, edge_uncertainty
-from ricciscope.study.editing import (
+from ricciscope.storage.editing import (
     add_samples,
     delete_study,
     open_study_file,
@@ -35,11 +37,10 @@ from ricciscope.study.editing import (
     set_groups,
     store_study,
 )
-from ricciscope.study.importing import draft_study
+from ricciscope.storage.importing import draft_study
+from ricciscope.storage.library import list_studies, open_study
 from ricciscope.study.inputs import Settings
-from ricciscope.study.library import list_studies, open_study
 from ricciscope.targets.enrichment import enrich
-from ricciscope.workers import on_cluster
 
 __all__ = [
     "Recipe",
@@ -86,6 +87,7 @@ __all__ = [
     "screen_stability",
     "set_groups",
     "store_study",
+    "study",
     "surviving_path",
     "ward_clusters",
     "weight_network",

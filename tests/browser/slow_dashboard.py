@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
-from ricciscope.chunks import Job, content_key
 from ricciscope.errors import InputError
-from ricciscope.study.folders import home_folder
+from ricciscope.folders import home_folder
+from ricciscope.jobs import Job, content_key
 from ricciscope_dashboard.cli import main
 from ricciscope_dashboard.pages import PAGES, Page
 
@@ -24,7 +24,7 @@ def slow_page(view):
         return np.array([number])
 
     job = Job("Slow work", content_key(folder.name), range(10), lambda _: chunk, np.sum)
-    return f"The sum is {view.run(job)}"
+    return f"The sum is {run(job)}"
 
 
 if __name__ in ("__main__", "__mp_main__"):  # the server, or one of its jobs

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from harmful_names import MARKUP, every_view, store_awkward_study
-from ricciscope.study.editing import delete_study
+from ricciscope.storage.editing import delete_study
 
 _GO = "(to) => { history.pushState(0, '', './' + to); dispatchEvent(new Event('popstate')) }"
 _TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"

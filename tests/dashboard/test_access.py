@@ -3,10 +3,10 @@ import re
 import pytest
 
 from ricciscope.errors import InputError
-from ricciscope_dashboard.access import Access
-from ricciscope_dashboard.app import create_app
-from ricciscope_dashboard.uploads import uploaded
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.uploads import uploaded
+from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
 
 TOKEN = "a-token-for-this-test-only"
 

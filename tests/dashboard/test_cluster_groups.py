@@ -2,10 +2,9 @@ from dash._utils import to_json
 
 import ricciscope as rs
 from ricciscope.study import comparison, subtypes
-from ricciscope.study.running import cached
 from ricciscope_dashboard import shell
 from ricciscope_dashboard.pages import compare
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.view import View
 
 
 def test_clusters_that_serve_as_groups_are_compared_without_p_values(tmp_path, monkeypatch):

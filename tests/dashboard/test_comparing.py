@@ -9,13 +9,13 @@ import pytest
 from dash.development.base_component import Component
 from typer.testing import CliRunner
 
-from ricciscope.stats import sentences
+from ricciscope.jobs.running import NotReadyError
+from ricciscope.narrative import comparison as sentences
 from ricciscope.study import analyses, comparison, uncertainty
-from ricciscope.study.running import NotReadyError, cached
 from ricciscope_dashboard import cli, shell
-from ricciscope_dashboard.access import Access
-from ricciscope_dashboard.app import create_app
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
 
 
 def parts(node):
@@ -28,12 +28,12 @@ def parts(node):
             yield from parts(getattr(node, "children", None))
 
 
-def drawn(address, run=cached):
-    return list(parts(shell.page(View.of(address, run))))
+def drawn(address):
+    return list(parts(shell.page(View.of(address))))
 
 
-def text(address, run=cached):
-    words = " ".join(part for part in drawn(address, run) if isinstance(part, str))
+def text(address):
+    words = " ".join(part for part in drawn(address) if isinstance(part, str))
     assert "did not expect" not in words
     assert not {"nan", "+nan", "None", "inf"} & set(words.replace("None of", "").split())
     return words
@@ -110,7 +110,7 @@ def test_a_study_without_expression_is_offered_another_but_can_be_a_second_cohor
 def test_one_small_group(monkeypatch, simulated, samples, address, expected):
     sheet = simulated.sheet.head(samples)
     small = replace(simulated, sheet=sheet, expression=simulated.expression[sheet.index])
-    monkeypatch.setattr("ricciscope_dashboard.view.open_study", lambda _: small)
+    monkeypatch.setattr("ricciscope_dashboard.routing.view.open_study", lambda _: small)
     assert expected in text(f"{address}study=simulated")
 
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import ricciscope as rs
 from cohort_files import write_cohort
-from ricciscope.study.library import list_studies
+from ricciscope.storage.library import list_studies
 from ricciscope_dashboard.cli import app
 
 GUIDE = Path(__file__).parents[2] / "docs" / "own-cohort.md"

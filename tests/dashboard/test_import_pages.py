@@ -4,12 +4,11 @@ import pytest
 
 from cohort_files import write_cohort
 from ricciscope.io import expression
-from ricciscope.study.library import list_studies
-from ricciscope.study.running import cached
-from ricciscope_dashboard.access import Access
-from ricciscope_dashboard.app import create_app
+from ricciscope.storage.library import list_studies
 from ricciscope_dashboard.pages import PAGES
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
 
 
 @pytest.fixture(scope="module")

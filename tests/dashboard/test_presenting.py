@@ -7,12 +7,13 @@ import pytest
 
 from ricciscope.errors import InputError
 from ricciscope.io.receipts import note
+from ricciscope.jobs.running import from_cache
+from ricciscope.narrative.story import story_of
 from ricciscope.study.model import SIMULATED
-from ricciscope.study.running import cached, from_cache
-from ricciscope.study.story import story_of
-from ricciscope_dashboard import report, view
+from ricciscope_dashboard import report
 from ricciscope_dashboard.pages import learn
-from ricciscope_dashboard.rehearsal import rehearse
+from ricciscope_dashboard.precompute import rehearse
+from ricciscope_dashboard.routing import view
 from ricciscope_dashboard.shell import page
 
 MARKUP = '</script><img src="x">'

@@ -18,13 +18,12 @@ from ricciscope.network.arrays import as_arrays
 from ricciscope.study import screens, targets
 from ricciscope.study.model import Study
 from ricciscope.study.references import add_reference
-from ricciscope.study.running import cached
-from ricciscope_dashboard import view as views
-from ricciscope_dashboard.access import Access
-from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.cli import app
 from ricciscope_dashboard.figures.transport import routes
 from ricciscope_dashboard.pages import PAGES
+from ricciscope_dashboard.routing import view as views
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
 
 ADDRESSES = [
     *(f"screens?section={name}" for name in ("map", "genes", "edges", "doubles")),

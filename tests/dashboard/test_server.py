@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from ricciscope_dashboard.access import Access
-from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.figures.style import plain
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
 
 
 @pytest.fixture(scope="module")

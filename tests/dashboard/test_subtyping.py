@@ -13,17 +13,18 @@ from typer.testing import CliRunner
 import ricciscope as rs
 from ricciscope.errors import InputError
 from ricciscope.io.expression import expression_from_frame
+from ricciscope.jobs.running import Cached, Impatient
 from ricciscope.samples.clustering import ward_clusters
-from ricciscope.study import analyses, editing, placement, store, subtypes
+from ricciscope.storage import editing, store
+from ricciscope.study import analyses, placement, subtypes
 from ricciscope.study.inputs import Settings
-from ricciscope.study.running import Cached, Impatient, cached
-from ricciscope_dashboard.access import Access
-from ricciscope_dashboard.app import create_app
 from ricciscope_dashboard.cli import app
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.pages import PAGES
 from ricciscope_dashboard.pages.samples import SECTIONS
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +128,7 @@ def test_added_samples_cost_only_their_own_distances_after_reopening(simulated, 
         store._load.cache_clear()
         computed = {}
         run = Cached(report=lambda job, *_: computed.update({job.key: job}))  # noqa: B023
-        found = analyses.distances(study := rs.open_study(study.id), run=run)
+        found = analyses.distances(study := rs.open_study(study.id))
         assert [cached(job).shape for job in computed.values()] == [(1, len(known))]
         pd.testing.assert_frame_equal(found.iloc[:-1, :-1], known, check_names=False)
         known = found

@@ -8,8 +8,8 @@ from pandas.testing import assert_frame_equal
 
 from ricciscope.errors import InputError
 from ricciscope.io.expression import expression_from_frame, read_expression
-from ricciscope.io.normalisation import Normalisation
-from ricciscope.io.r_data import read_r_data
+from ricciscope.io.expression.normalisation import Normalisation
+from ricciscope.io.tables.r_data import read_r_data
 
 FORMS = {
     "plain": lambda f: f.to_csv(),

@@ -3,9 +3,9 @@ import pytest
 
 from ricciscope.errors import DownloadError, InputError
 from ricciscope.io import catalogue
-from ricciscope.io.gene_lists import intogen_genes, read_gene_list
 from ricciscope.io.genes import map_genes, to_symbols
-from ricciscope.io.networks import match_network
+from ricciscope.io.networks.reading import match_network
+from ricciscope.io.references.gene_lists import intogen_genes, read_gene_list
 
 
 @pytest.mark.parametrize(

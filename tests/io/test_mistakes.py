@@ -9,11 +9,11 @@ from pandas.testing import assert_frame_equal
 import ricciscope as rs
 from ricciscope.errors import InputError, RicciScopeWarning
 from ricciscope.io.expression import read_expression
-from ricciscope.io.networks import read_network
-from ricciscope.io.scales import infer_scale
+from ricciscope.io.expression.scales import infer_scale
+from ricciscope.io.networks.reading import read_network
 from ricciscope.io.sheets import read_sample_sheet
-from ricciscope.study.importing import draft_study
-from ricciscope.study.outlook import in_a_sentence
+from ricciscope.storage.importing import draft_study
+from ricciscope.storage.study_receipt import in_a_sentence
 
 
 @pytest.mark.parametrize(

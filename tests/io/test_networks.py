@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ricciscope.errors import InputError
-from ricciscope.io.networks import read_network, string_network
+from ricciscope.io.networks.reading import read_network, string_network
 
 
 def edges(graph):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from ricciscope.errors import InputError, LimitError
 from ricciscope.io import limits
 from ricciscope.io.expression import read_expression
-from ricciscope.io.tables import read_table
+from ricciscope.io.tables.reading import read_table
 
 CLEAN = "gene,A,B\nTP53,1.5,2000\nJUN,-3,4.25\n"
 FORMS = {

@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 
 import reference
 import ricciscope as rs
-from ricciscope.chunks import run
+from ricciscope.jobs import run
 from ricciscope.network.critical import finish_sweep
 from ricciscope.network.filtering import attachment, filter_profile
 from ricciscope.network.layout import plan_layout
@@ -75,7 +75,7 @@ def test_the_short_sweep_gives_the_full_one(seed):
     short, full = rs.critical_curvature(graph), rs.dynamic_curvature(graph)
     assert short.critical_scale == full.critical_scale
     np.testing.assert_allclose(short.average, full.average, atol=1e-11)
-    np.testing.assert_allclose(finish_sweep(short, run).curvature, full.curvature, atol=1e-11)
+    np.testing.assert_allclose(finish_sweep(short).curvature, full.curvature, atol=1e-11)
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +94,7 @@ def test_modules_match_the_papers_loop(result):
 
 
 def same_piece(result, kept):
-    pieces = result.network.keeping(kept).pieces
+    pieces = result.network.edge_subgraph(kept).pieces
     return pieces[:, None] == pieces
 
 
@@ -115,6 +115,6 @@ def test_filter_summaries_match_networkx(result, threshold):
 
 
 def test_a_layout_gives_every_gene_its_own_room(result):
-    positions = run(plan_layout(result.network.keeping(result.critical.to_numpy() > 0.2)))
+    positions = run(plan_layout(result.network.edge_subgraph(result.critical.to_numpy() > 0.2)))
     gaps = np.linalg.norm(positions.to_numpy()[:, None] - positions.to_numpy(), axis=2)
     assert squareform(gaps).min() > 0.9

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 import reference
 import ricciscope as rs
+from ricciscope.jobs.running import from_cache
 from ricciscope.perturb import watched
 from ricciscope.perturb.doubles import double_knockouts
 from ricciscope.perturb.explanation import explain_knockout
 from ricciscope.perturb.ranking import Screen
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from ricciscope.study import screens
-from ricciscope.study.running import from_cache
 
 PAIRS = [("G0", "G1"), ("G2", "G1")]
 CASES = {"seed": st.integers(0, 10**6), "kind": st.sampled_from(reference.KINDS)}

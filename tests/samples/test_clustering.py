@@ -9,13 +9,13 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from ricciscope.chunks import run
 from ricciscope.errors import InputError
+from ricciscope.jobs import run
+from ricciscope.jobs.running import from_cache
 from ricciscope.samples.clustering import agreement, cluster_samples
 from ricciscope.samples.geometry import plan_expression_distances, plan_sample_map
 from ricciscope.samples.methods import TITLES, common_partition
 from ricciscope.study import subtypes
-from ricciscope.study.running import from_cache
 
 GRAPH = nx.relabel_nodes(nx.barabasi_albert_graph(120, 2, seed=0), "G{}".format)
 TRUTH = np.repeat([0, 1, 2], [12, 10, 8])

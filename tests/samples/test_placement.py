@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ricciscope.chunks import run
 from ricciscope.columns import COLUMNS
 from ricciscope.errors import InputError
+from ricciscope.jobs import run
 from ricciscope.samples.placement import place_samples, plan_reference
 from ricciscope.study import placement
 

@@ -8,9 +8,9 @@ from scipy import stats
 
 import reference
 import ricciscope as rs
-from ricciscope.chunks import run
 from ricciscope.errors import InputError, LimitError
-from ricciscope.io.r_data import read_r_data
+from ricciscope.io.tables.r_data import read_r_data
+from ricciscope.jobs import run
 from ricciscope.network.arrays import as_arrays
 from ricciscope.stats.all_pairs import SORTABLE, compare_all_pairs, plan_rankings
 from ricciscope.stats.comparison import cohort_table, compare_groups

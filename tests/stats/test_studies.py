@@ -8,12 +8,12 @@ import pytest
 import ricciscope as rs
 from ricciscope.columns import COLUMNS
 from ricciscope.errors import InputError, MissingInputError
+from ricciscope.jobs.running import Cached, NotReadyError, StoppedError, from_cache
 from ricciscope.stats.comparison import compare_groups
 from ricciscope.stats.resampling import sensitivity_check
 from ricciscope.stats.support import edge_support
 from ricciscope.study import comparison, uncertainty
 from ricciscope.study.model import Study
-from ricciscope.study.running import Cached, NotReadyError, StoppedError, from_cache
 
 EDGE = ("G0", "G3")
 

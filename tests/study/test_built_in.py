@@ -2,10 +2,10 @@ import networkx as nx
 import pytest
 
 import ricciscope as rs
+from ricciscope.datasets.simulated import simulated_study
 from ricciscope.io.catalogue import fetch
 from ricciscope.samples.clustering import clusters_for_groups
 from ricciscope.study import analyses
-from ricciscope.study.simulated import simulated_study
 
 
 def test_the_simulated_cohort_is_seeded_and_marked(simulated):

@@ -9,11 +9,12 @@ import pytest
 import ricciscope as rs
 from cohort_files import GENES, write_cohort
 from ricciscope.io.expression import expression_from_frame
-from ricciscope.study import analyses, editing, topologies
-from ricciscope.study.drafts import redraft
-from ricciscope.study.importing import draft_study
+from ricciscope.storage import editing, topologies
+from ricciscope.storage.drafts import redraft
+from ricciscope.storage.importing import draft_study
+from ricciscope.storage.library import list_studies
+from ricciscope.study import analyses
 from ricciscope.study.inputs import Settings
-from ricciscope.study.library import list_studies
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from diskcache.core import MODE_PICKLE
 
-from ricciscope.chunks import Job, content_key
 from ricciscope.errors import plain_words
-from ricciscope.study.cache import ResultCache
-from ricciscope.study.folders import cache_folder
-from ricciscope.study.running import Cached, NotReadyError, StoppedError, cached, from_cache, stop
+from ricciscope.folders import cache_folder
+from ricciscope.jobs import Job, content_key
+from ricciscope.jobs.cache import ResultCache
+from ricciscope.jobs.running import Cached, NotReadyError, StoppedError, from_cache, stop
 
 
 @pytest.fixture(autouse=True)

@@ -13,9 +13,9 @@ import pytest
 import ricciscope as rs
 from ricciscope.io import limits
 from ricciscope.io.expression import expression_from_frame
-from ricciscope.study import archive, editing, store
-from ricciscope.study.library import list_studies
-from ricciscope.study.parquet import from_parquet, to_parquet
+from ricciscope.storage import archive, editing, store
+from ricciscope.storage.library import list_studies
+from ricciscope.storage.parquet import from_parquet, to_parquet
 
 # Written by release 0.1.0 from tests/cohort_files.py. It must never be written again.
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.ricciscope"

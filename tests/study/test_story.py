@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ricciscope.study.running import from_cache
-from ricciscope.study.story import STEPS, story_of
+from ricciscope.jobs.running import from_cache
+from ricciscope.narrative.story import STEPS, story_of
 
 
 def test_the_paper_s_story(ewing):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import ricciscope as rs
-from ricciscope.io.gene_sets import read_gene_sets
+from ricciscope.io.references.gene_sets import read_gene_sets
 from ricciscope.study import targets
 from ricciscope.study.references import add_reference
 from ricciscope.targets.enrichment import enrich

@@ -8,9 +8,9 @@ from scipy import stats
 import ricciscope as rs
 from ricciscope.errors import DownloadError
 from ricciscope.io import catalogue
-from ricciscope.io.depmap import read_cell_lines, read_gene_effects
-from ricciscope.io.drugs import CATALOGUE_FILE, read_drugs
 from ricciscope.io.export import csv_bytes, excel_bytes
+from ricciscope.io.references.depmap import read_cell_lines, read_gene_effects
+from ricciscope.io.references.drugs import CATALOGUE_FILE, read_drugs
 from ricciscope.study import screens, targets
 from ricciscope.study.references import add_reference, references, remove_reference
 from ricciscope.targets.dependency import dependency

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 from scipy.stats import wasserstein_distance
 
+from ricciscope.datasets.toys import reversion, topologies
+from ricciscope.datasets.toys.communities import MOST_BRIDGES, two_communities
+from ricciscope.datasets.toys.neighbourhoods import PARTNERS, neighbourhoods
 from ricciscope.network.arrays import as_arrays
-from ricciscope.toys import reversion, topologies
-from ricciscope.toys.communities import MOST_BRIDGES, two_communities
-from ricciscope.toys.neighbourhoods import PARTNERS, neighbourhoods
 
 
 def test_bridges_are_negative_until_there_are_many():

@@ -19,21 +19,21 @@ def cluster(
     workers: Workers = None,
 ) -> None:
     """Cluster a study's samples, and list the doubtful ones first."""
+    from ricciscope.storage.library import open_study
     from ricciscope.study import subtypes
-    from ricciscope.study.library import open_study
     from ricciscope_dashboard.commands import terminal
 
     terminal.check_output(out)
     study = open_study(study_id)
     method = method or next(iter(subtypes.methods(study)))
-    with terminal.running(workers) as run:
-        k = k or subtypes.usual_k(study, method, run=run)
-        found = subtypes.clusters(study, method, k, run=run)
-        suggested = subtypes.suggestion(study, method, run=run)
+    with terminal.running(workers):
+        k = k or subtypes.usual_k(study, method)
+        found = subtypes.clusters(study, method, k)
+        suggested = subtypes.suggestion(study, method)
     terminal.say(study, subtypes.in_words(study, found))
     for sentence in [subtypes.suggestion_in_words(suggested), *subtypes.cautions(study, found)]:
         terminal.results.print(sentence)
     table = subtypes.sample_table(study, found)
-    terminal.show(table.sort_values(["note", "firmness"], ascending=[False, True]), top=top)
+    terminal.old_show(table.sort_values(["note", "firmness"], ascending=[False, True]), top=top)
     settings = {"method": method, "k": k, "suggested k": suggested.suggested_k, "seed": found.seed}
-    terminal.save(table, out, study.about() | settings)
+    terminal.old_save(table, out, study.about() | settings)

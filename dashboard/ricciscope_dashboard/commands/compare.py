@@ -49,10 +49,10 @@ def compare(
     from ricciscope.columns import describe
     from ricciscope.errors import LimitError
     from ricciscope.io.sbml import read_metabolic_network
-    from ricciscope.stats import sentences
+    from ricciscope.narrative import comparison as sentences
     from ricciscope.stats.recipe import Recipe
+    from ricciscope.storage.library import open_study
     from ricciscope.study import comparison
-    from ricciscope.study.library import open_study
     from ricciscope_dashboard.commands import terminal
 
     terminal.check_output(out)
@@ -60,19 +60,19 @@ def compare(
     graph = None if sbml is None else read_metabolic_network(sbml)
     about = study.about() | ({"metabolic model": sbml.name} if sbml else {})
     if table == "samples":  # needs no two groups
-        with terminal.running(workers) as run:
-            listed = comparison.per_sample(study, graph=graph, run=run).rename_axis("sample")
+        with terminal.running(workers):
+            listed = comparison.per_sample(study, graph=graph).rename_axis("sample")
         terminal.say(study, f"The mean one-step curvature of each of {len(listed):,} samples.")
-        terminal.show(listed.filter([study.group_column, "sample_curvature"]), top=top)
-        terminal.save(listed, out, about)
+        terminal.old_show(listed.filter([study.group_column, "sample_curvature"]), top=top)
+        terminal.old_save(listed, out, about)
         return
     choose = partial(comparison.contrast, study, paired=paired, recipe=recipe, graph=graph)
     chosen = choose(case, control)
     size = comb(len(chosen.groups.topology.genes), 2)
     if table == "pairs" and out and out.suffix.lower() == ".xlsx" and size > _EXCEL_ROWS:
         raise LimitError(f"An Excel sheet cannot hold {size:,} pairs. Write them as .csv.")
-    with terminal.running(workers) as run:
-        result = comparison.compare(chosen, permutations=permutations, seed=seed, run=run)
+    with terminal.running(workers):
+        result = comparison.compare(chosen, permutations=permutations, seed=seed)
         match table:
             case "summary":
                 listed = result.summary
@@ -81,10 +81,10 @@ def compare(
             case "genes":
                 listed = result.genes.sort_values("scalar", key=abs, ascending=False)
             case "pairs":
-                listed = comparison.all_pairs(chosen, run=run).page(0, size if out else top).rows
+                listed = comparison.all_pairs(chosen).page(0, size if out else top).rows
             case "cohorts":
                 each = (choose(g, chosen.control) for g in study.groups if g != chosen.control)
-                listed = comparison.cohorts(each, permutations=permutations, seed=seed, run=run)
+                listed = comparison.cohorts(each, permutations=permutations, seed=seed)
     names = chosen.case, chosen.control
     said = [sentences.design(chosen.groups, *names), sentences.shift(result, *names)]
     if permutations and result.p_value is None:
@@ -94,7 +94,7 @@ def compare(
         said += [sentences.discoveries(result.genes, "genes")]
     terminal.say(study, "\n".join(said))
     shown = listed.rename(index=lambda name: describe(name).label) if table == "summary" else listed
-    terminal.show(shown.filter(_PRINTED.get(table, shown.columns)), top=top)
+    terminal.old_show(shown.filter(_PRINTED.get(table, shown.columns)), top=top)
     if table != "cohorts":  # there, each row has its own
         about |= {"case": chosen.case, "control": chosen.control}
-    terminal.save(listed, out, about | listed.attrs)
+    terminal.old_save(listed, out, about | listed.attrs)

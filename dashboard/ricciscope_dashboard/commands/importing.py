@@ -50,10 +50,10 @@ def import_study(
 ) -> None:
     """Make a study from your files, and show what was read."""
     from ricciscope.io.expression import read_expression
-    from ricciscope.io.networks import read_network
+    from ricciscope.io.networks.reading import read_network
     from ricciscope.io.sheets import read_sample_sheet
-    from ricciscope.study.editing import store_study
-    from ricciscope.study.importing import draft_study, prepare_names
+    from ricciscope.storage.editing import store_study
+    from ricciscope.storage.importing import draft_study, prepare_names
     from ricciscope.study.inputs import Settings
     from ricciscope_dashboard.commands.terminal import messages
 

@@ -5,9 +5,6 @@ from typing import Annotated, TypeAlias
 
 import typer
 
-SCHEDULER_VARIABLE = "RICCISCOPE_SCHEDULER"
-"""Holds the Dask scheduler's address, so that background jobs inherit it."""
-
 StudyId: TypeAlias = Annotated[
     str, typer.Argument(metavar="STUDY", help="A study's id, such as ewing or simulated.")
 ]

@@ -18,16 +18,16 @@ def place(
 ) -> None:
     """Say which subtype new samples look like. For research, not diagnosis."""
     from ricciscope.errors import name_some
+    from ricciscope.storage.editing import add_samples
+    from ricciscope.storage.library import open_study
     from ricciscope.study import placement
-    from ricciscope.study.editing import add_samples
-    from ricciscope.study.library import open_study
     from ricciscope_dashboard.commands import terminal
 
     terminal.check_output(out)
     study = open_study(study_id)
     new = placement.read_new(study, files, sheet)
-    with terminal.running(workers) as run:
-        found = placement.place(study, new.expression.values, sheet=new.sheet, run=run)
+    with terminal.running(workers):
+        found = placement.place(study, new.expression.values, sheet=new.sheet)
     terminal.say(study, placement.accuracy_in_words(study, found.reference))
     for warning in new.warnings:
         terminal.results.print(f"! {warning}")
@@ -35,7 +35,7 @@ def place(
         terminal.results.print("\n" + " ".join(found.words(sample)))
         if len(nearest := found.nearest(sample)):
             terminal.results.print(f"Nearest by W1: {name_some(nearest.index)}.")
-    terminal.save(found.table(), out, found.about())
+    terminal.old_save(found.table(), out, found.about())
     if add:
         found.check_comparable()
         terminal.messages.print(placement.labels_in_words(study, new))

@@ -7,15 +7,15 @@ from ricciscope_dashboard.commands.options import StudyId, Workers
 
 def prepare(study_id: StudyId, workers: Workers = None) -> None:
     """Compute all that the tour and each page's opening view need, so that no talk waits."""
-    from ricciscope.study.library import open_study
-    from ricciscope.study.warm_up import compile_kernels
+    from ricciscope.storage.library import open_study
+    from ricciscope.warm_up import compile_kernels
     from ricciscope_dashboard.commands import terminal
-    from ricciscope_dashboard.rehearsal import rehearse
+    from ricciscope_dashboard.precompute import draw_ahead
 
     study = open_study(study_id)
     compile_kernels()
-    with terminal.running(workers) as run:
-        views = dict(rehearse(study, run))
+    with terminal.running(workers):
+        views = dict(draw_ahead(study))
     failed = {address: problems for address, problems in views.items() if problems}
     terminal.say(study, f"{len(views) - len(failed)} of {len(views)} views are ready.")
     for address, problems in failed.items():

@@ -18,8 +18,8 @@ def report(
 ) -> None:
     """Write a study's findings, figures and methods as one HTML file that opens offline."""
     from ricciscope.errors import InputError
-    from ricciscope.study.library import open_study
-    from ricciscope.study.story import story_of
+    from ricciscope.narrative.story import story_of
+    from ricciscope.storage.library import open_study
     from ricciscope_dashboard.commands import terminal
     from ricciscope_dashboard.report import render
 
@@ -27,7 +27,7 @@ def report(
     path = out or Path(f"{study.id}-report.html")
     if path.suffix.lower() not in (".html", ".htm") or not path.parent.is_dir():
         raise InputError(f"{path}: the name must end in .html, in a folder that exists.")
-    with terminal.running(workers) as run:
-        page = render(story_of(study, group, run=run))
+    with terminal.running(workers):
+        page = render(story_of(study, group))
     path.write_text(page, encoding="utf-8")
     terminal.messages.print(f"Wrote {path}")

@@ -56,8 +56,8 @@ def screen(
         if given and table not in tables:
             raise typer.BadParameter(f"it goes with {' or '.join(tables)}.", param_hint=option)
 
+    from ricciscope.storage.library import open_study
     from ricciscope.study import screens
-    from ricciscope.study.library import open_study
     from ricciscope.targets.table import PREDICTIONS
     from ricciscope_dashboard.commands import screen_tables, terminal
 
@@ -67,25 +67,20 @@ def screen(
     network = study.arrays(group)
     pairs = [screen_tables.read_pair(network, typed) for typed in pair] if pair else None
     genes = [network.symbol(typed) for typed in gene] if gene else None
-    with terminal.running(workers) as run:
-        found = screens.knockouts(study, group, pairs, run=run)
+    with terminal.running(workers):
+        found = screens.knockouts(study, group, pairs)
         match table:
             case Table.CANDIDATES:
                 result = screen_tables.candidates(found)
             case Table.GENES:
                 result = screen_tables.ranked(found)
             case Table.EDGES:
-                result = screen_tables.ranked(screens.dampenings(study, group, pairs, run=run))
+                result = screen_tables.ranked(screens.dampenings(study, group, pairs))
             case Table.DOUBLES:
-                result = screen_tables.doubles(
-                    screens.doubles(study, group, pairs, genes=genes, run=run)
-                )
+                result = screen_tables.doubles(screens.doubles(study, group, pairs, genes=genes))
             case Table.WHY:
                 result = screen_tables.explanations(
-                    [
-                        screens.explanation(study, group, p, genes or [], run=run)
-                        for p in found.pairs
-                    ]
+                    [screens.explanation(study, group, p, genes or []) for p in found.pairs]
                 )
             case Table.TARGETS:
                 result = screen_tables.target_list(study, group, found, disease, keep)
@@ -93,5 +88,5 @@ def screen(
                 result = screen_tables.enrichment(found, sets, genes, genome=genome)
     terminal.say(study, "\n".join([*result.sentences, f"{PREDICTIONS}."]))
     for part in result.printed:
-        terminal.show(part, top=top)
-    terminal.save(result.table, out, screens.about(study, group, found.pairs) | result.about)
+        terminal.old_show(part, top=top)
+    terminal.old_save(result.table, out, screens.about(study, group, found.pairs) | result.about)

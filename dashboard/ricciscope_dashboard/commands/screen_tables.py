@@ -6,14 +6,14 @@ import pandas as pd
 
 from ricciscope.columns import written
 from ricciscope.errors import InputError
+from ricciscope.narrative import screens as sentences
+from ricciscope.narrative.targets import of_enrichment, of_funnel
 from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
-from ricciscope.perturb import sentences
 from ricciscope.perturb.doubles import NOT_LETHALITY, DoubleKnockouts
 from ricciscope.perturb.explanation import Explanation
 from ricciscope.perturb.ranking import Screen
 from ricciscope.study import targets
 from ricciscope.study.model import Study
-from ricciscope.targets.sentences import of_enrichment, of_funnel
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ def serve(
     ] = False,
 ) -> None:
     """Start the dashboard."""
-    from ricciscope_dashboard import serving
-    from ricciscope_dashboard.access import Access
+    from ricciscope_dashboard.server import serving
+    from ricciscope_dashboard.server.access import Access
 
     serving.serve(port, Access.choose(host, url, read_only=read_only), browser=browser)
+    raise KeyboardInterrupt  # the server has caught it, and nothing else ends it

@@ -18,13 +18,13 @@ def list_all() -> None:
     """Every study, with its id."""
     import pandas as pd
 
-    from ricciscope.study.library import list_studies
+    from ricciscope.storage.library import list_studies
     from ricciscope_dashboard.commands import terminal
 
     entries = list_studies()
     kinds = ["yours" if e.stored else "built in" if e.is_here else "to download" for e in entries]
     table = {"Id": [e.id for e in entries], "Title": [e.title for e in entries], "Kind": kinds}
-    terminal.show(pd.DataFrame(table))
+    terminal.old_show(pd.DataFrame(table))
     for problem in filter(None, (entry.problem for entry in entries)):
         terminal.messages.print(problem)
 
@@ -33,21 +33,21 @@ def list_all() -> None:
 def show(study_id: StudyId, out: Out = None) -> None:
     """A study's receipt. The table that --out writes lists every gene behind it."""
     from ricciscope.io.receipts import as_table
-    from ricciscope.study.drafts import with_receipt
-    from ricciscope.study.library import open_study
+    from ricciscope.storage.drafts import with_receipt
+    from ricciscope.storage.library import open_study
     from ricciscope_dashboard.commands import terminal
 
     terminal.check_output(out)
     study = with_receipt(open_study(study_id))
     shared.print_receipt(study)
     terminal.results.print(f"\n{study.source}")
-    terminal.save(as_table(study.receipt), out, study.about())
+    terminal.old_save(as_table(study.receipt), out, study.about())
 
 
 @studies.command()
 def rename(study_id: StudyId, title: str) -> None:
     """Give a study another title. Its id stays."""
-    from ricciscope.study.editing import rename_study
+    from ricciscope.storage.editing import rename_study
 
     study = rename_study(study_id, title)
     typer.echo(f"{study.id} is now called {study.title}.", err=True)
@@ -64,7 +64,7 @@ def rerun(
     focus: shared.Focus = None,
 ) -> None:
     """Change a study's settings, without its files. A built-in study is copied."""
-    from ricciscope.study.editing import rerun_study
+    from ricciscope.storage.editing import rerun_study
     from ricciscope.study.inputs import Settings
 
     settings = Settings(groups, patients, scale, topology, genes, shared.gene_names(focus))
@@ -81,8 +81,8 @@ def save(
     file: Annotated[Path | None, typer.Argument(help="By default, STUDY.ricciscope.")] = None,
 ) -> None:
     """Write a study, with every sample's values and labels, to one file."""
-    from ricciscope.study.archive import SUFFIX
-    from ricciscope.study.editing import save_study
+    from ricciscope.storage.archive import SUFFIX
+    from ricciscope.storage.editing import save_study
 
     file = file or Path(f"{study_id}{SUFFIX}")
     if file.exists():
@@ -94,7 +94,7 @@ def save(
 @studies.command("open")
 def open_file(file: Path) -> None:
     """Add a saved study to your own."""
-    from ricciscope.study.editing import open_study_file
+    from ricciscope.storage.editing import open_study_file
 
     study = open_study_file(file)
     typer.echo(f"Stored {study.title} as {study.id}.", err=True)
@@ -105,8 +105,8 @@ def delete(
     study_id: StudyId, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
 ) -> None:
     """Delete one of your studies for good."""
-    from ricciscope.study.editing import delete_study
-    from ricciscope.study.library import find_study
+    from ricciscope.storage.editing import delete_study
+    from ricciscope.storage.library import find_study
 
     entry = find_study(study_id)
     if entry.stored and not yes:

@@ -12,22 +12,24 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 from rich.table import Table
 
-from ricciscope.chunks import Job, Runner
 from ricciscope.columns import describe, written
-from ricciscope.errors import InputError
+from ricciscope.errors import InputError, UnknownGeneError
 from ricciscope.io.export import WRITERS
+from ricciscope.io.gene_names import find_gene
+from ricciscope.jobs import Job, caching, on_cluster
+from ricciscope.jobs.context import changed
+from ricciscope.jobs.workers import SCHEDULER_VARIABLE
+from ricciscope.results.table import ResultTable
 from ricciscope.study.model import SIMULATED, Study
-from ricciscope.study.running import Cached
-from ricciscope.workers import on_cluster
-from ricciscope_dashboard.commands.options import SCHEDULER_VARIABLE
+from ricciscope.writing import replacing
 
 results = Console(markup=False, highlight=False, emoji=False)
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 @contextmanager
-def running(workers: int | None) -> Iterator[Runner]:
-    """The cached runner, with a bar for each job that it computes."""
+def running(workers: int | None) -> Iterator[None]:
+    """Within this block jobs go through the cache, with a bar for each that is computed."""
     bars: dict[str, TaskID] = {}
     with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
 
@@ -36,8 +38,9 @@ def running(workers: int | None) -> Iterator[Runner]:
                 bars[job.key] = progress.add_task(job.title, total=total, completed=done)
             progress.update(bars[job.key], completed=done, visible=done < total)
 
-        with on_cluster(os.environ.get(SCHEDULER_VARIABLE)):
-            yield Cached(workers, report)
+        address = os.environ.get(SCHEDULER_VARIABLE)
+        with caching(), on_cluster(address), changed(workers=workers, report=report):
+            yield
 
 
 def say(study: Study, sentence: str) -> None:
@@ -46,7 +49,7 @@ def say(study: Study, sentence: str) -> None:
     results.print(sentence)
 
 
-def show(table: pd.DataFrame, *, top: int | None = None) -> None:
+def old_show(table: pd.DataFrame, *, top: int | None = None) -> None:
     """Print the first rows, with the labels and formats that the dashboard uses."""
     flat = table.reset_index(drop=not any(table.index.names)).head(top or len(table))
     more = f"{len(flat):,} of {len(table):,} rows" if len(flat) < len(table) else None
@@ -69,7 +72,44 @@ def check_output(path: Path | None) -> None:
         raise InputError(f"{path}: there is no folder {path.parent}.")
 
 
-def save(table: pd.DataFrame, path: Path | None, about: Mapping[str, object]) -> None:
+def old_save(table: pd.DataFrame, path: Path | None, about: Mapping[str, object]) -> None:
     if path is not None:
         path.write_bytes(WRITERS[path.suffix.lower().lstrip(".")](table, about))
         messages.print(f"Wrote {path}")
+
+
+def show(table: ResultTable, *, top: int | None = None) -> None:
+    """Print the first rows, with the labels and formats that the dashboard uses."""
+    columns, rows = table.head(top or len(table)).written()
+    more = f"{len(rows):,} of {len(table):,} rows" if len(rows) < len(table) else None
+    printed = Table(box=box.SIMPLE_HEAD, caption=more)
+    for column in columns:
+        printed.add_column(column.label, justify="right" if column.format else "left")
+    for row in rows:
+        printed.add_row(*row)
+    if top != 0:
+        results.print(printed)
+
+
+def finish(table: ResultTable, path: Path | None) -> None:
+    """Print a table's cautions, and write it whole if there is a `path`."""
+    for caution in table.cautions:
+        results.print(f"! {caution}")
+    if path is not None:
+        write(path, table.file(path.suffix.lower().lstrip(".")))
+
+
+def write(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+    messages.print(f"Wrote {path}")
+
+
+def gene(typed: str, genes: pd.Index) -> str:
+    """The one of `genes` that is meant. If it goes by another name there, that is said."""
+    symbol, remark = find_gene(typed, genes)
+    if symbol is None:
+        raise UnknownGeneError(remark)
+    if remark:
+        messages.print(remark)
+    return symbol

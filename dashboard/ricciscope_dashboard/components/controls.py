@@ -1,21 +1,22 @@
 """Inputs. Each writes its value to the URL, and does nothing else."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, html
 
-from ricciscope_dashboard.components.base import Node, data, icon
-from ricciscope_dashboard.view import VALUE, Changes, View
+from ricciscope_dashboard.routing.markup import Node, data
+from ricciscope_dashboard.routing.parameters import Choice, Integer, Number, Options
+from ricciscope_dashboard.routing.view import VALUE, Changes, View
 
-Options = Iterable[str] | Mapping[str, str]
-_GENE_LIST: dict[str, Any] = {
+SEARCHABLE: dict[str, Any] = {
     "searchable": True,
     "limit": 30,
     "selectFirstOptionOnChange": True,
     "nothingFoundMessage": "Not in this network",
 }
+SMALL: dict[str, Any] = {"inline": True, "size": "xs"}
 
 
 def control(
@@ -40,62 +41,42 @@ def control(
     )
 
 
-def options(choices: Options) -> list[dict[str, str]]:
+def pick(key: str, title: str, choices: Options, value: str | None, **props: Any) -> Node:
+    """A drop-down list. Without a value it may be left empty."""
+    props = {"allowDeselect": False, **props}
+    return control(dmc.Select, key, title, value or None, data=_options(choices), **props)
+
+
+def pick_several(
+    key: str, title: str, choices: Options, value: Sequence[str], **props: Any
+) -> Node:
+    return control(dmc.MultiSelect, key, title, value, data=_options(choices), **props)
+
+
+def select(view: View, parameter: Choice, title: str, **props: Any) -> Node:
+    """A choice as a drop-down list."""
+    props = {"clearable": parameter.default == "", **props}
+    return pick(parameter, title, parameter.labels(view), view.shown[parameter], **props)
+
+
+def segments(view: View, parameter: Choice, title: str, **props: Any) -> Node:
+    """A choice among a few, side by side."""
+    choices, value = _options(parameter.labels(view)), view.shown[parameter]
+    return control(dmc.SegmentedControl, parameter, title, value, data=choices, **props)
+
+
+def slider(view: View, parameter: Number | Integer, title: str, **props: Any) -> Node:
+    """A slider that acts while it is dragged."""
+    props = {"min": view.find(parameter.low), "max": view.find(parameter.high), **props}
+    value = view.shown[parameter]
+    return control(
+        dmc.Slider, parameter, title, value, updatemode="drag", thumbLabel=title, **props
+    )
+
+
+def _options(choices: Options) -> list[dict[str, str]]:
     labels = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
     return [{"value": value, "label": label} for value, label in labels.items()]
-
-
-def searchable(genes: Iterable[str]) -> list[str]:
-    """Shortest first, so that typing a whole symbol and Enter picks that gene."""
-    return sorted(genes, key=lambda gene: (len(gene), gene))
-
-
-def select(
-    view: View, key: str, title: str, choices: Options, default: str | None = None, **props: Any
-) -> Node:
-    """A drop-down list. Without a default it may be left empty."""
-    value = view.shown.text(key) or default
-    props = {"allowDeselect": False, "clearable": default is None, **props}
-    return control(dmc.Select, key, title, value, data=options(choices), **props)
-
-
-def segments(view: View, key: str, title: str, choices: Options, **props: Any) -> Node:
-    """A few choices side by side; the first is the default."""
-    value = view.shown.choice(key, choices)
-    return control(dmc.SegmentedControl, key, title, value, data=options(choices), **props)
-
-
-def slider(key: str, title: str, value: float, **props: Any) -> Node:
-    """A slider that acts while it is dragged."""
-    return control(dmc.Slider, key, title, value, updatemode="drag", thumbLabel=title, **props)
-
-
-def gene_select(view: View, key: str, title: str, **props: Any) -> Node:
-    """One gene of the network, or none."""
-    genes, value = searchable(view.network.genes), view.shown.gene(key)
-    return control(dmc.Select, key, title, value, data=genes, clearable=True, **_GENE_LIST, **props)
-
-
-def multi_select(key: str, title: str, value: Sequence[str], choices: Any, **props: Any) -> Node:
-    """Several of a long list of genes or edges."""
-    return control(dmc.MultiSelect, key, title, value, data=choices, **_GENE_LIST, **props)
-
-
-def gene_search(key: str, title: str, genes: Iterable[str], changes: Changes, **props: Any) -> Node:
-    """A search box that makes `changes` with the gene that is found, and empties itself."""
-    box = control(
-        dmc.Select,
-        key,
-        title,
-        None,
-        changes=changes,
-        data=searchable(genes),
-        placeholder=title,
-        leftSection=icon("search"),
-        **_GENE_LIST,
-        **props,
-    )
-    return html.Div(box, className="search")
 
 
 def register(app: Dash) -> None:

@@ -7,11 +7,11 @@ from dash import html
 
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import filter_profile
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, data
+from ricciscope_dashboard.components import old_controls as controls
 from ricciscope_dashboard.components.playing import play
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.markup import Node, data
+from ricciscope_dashboard.routing.view import View
 
 _BINS = 90
 

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from ricciscope.chunks import content_key
+from ricciscope.jobs import content_key, run
 from ricciscope.network.arrays import NetworkArrays, Pair
 from ricciscope.network.layout import plan_layout
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components.base import Node, data, icon
+from ricciscope_dashboard.components.base import icon
 from ricciscope_dashboard.figures.style import DIVERGING, diverging_colours
-from ricciscope_dashboard.view import Changes, View, pair_token
+from ricciscope_dashboard.routing.markup import Node, data
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import Changes, View
 
 MOST_EDGES = 10_000
 """Past this, the browser cannot repaint as a slider moves."""
@@ -27,7 +29,7 @@ _ROOM = 62  # pixels for a gene and its label
 
 
 def positions(view: View, network: NetworkArrays) -> pd.DataFrame:
-    return view.run(plan_layout(network))
+    return run(plan_layout(network))
 
 
 def drawing(

@@ -10,15 +10,15 @@ from ricciscope.errors import InputError, MissingInputError, name_some
 from ricciscope.network.arrays import Pair
 from ricciscope.stats.support import SHUFFLES, EdgeUncertainty
 from ricciscope.study import analyses, uncertainty
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components.base import empty, remark
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.edge_support import caveat
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import certainty, curves
-from ricciscope_dashboard.fragments import fragment, meanwhile
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def _chosen(view: View) -> Pair:
@@ -30,13 +30,13 @@ def _chosen(view: View) -> Pair:
 def _examined(view: View) -> EdgeUncertainty:
     if view.genes("without"):
         raise InputError("Restore the knocked-out genes to see how sure this edge is.")
-    return uncertainty.edge(view.study, view.group, _chosen(view), run=view.run)
+    return uncertainty.edge(view.study, view.group, _chosen(view))
 
 
 @exported
 def edge_evolution(view: View) -> pd.DataFrame:
-    result = analyses.critical(view.study, view.group, without=view.genes("without"), run=view.run)
-    table = analyses.evolution(result, [_chosen(view)], run=view.run)
+    result = analyses.critical(view.study, view.group, without=view.genes("without"))
+    table = analyses.evolution(result, [_chosen(view)])
     table.attrs = {"critical scale": result.critical_scale}
     return table
 
@@ -49,7 +49,7 @@ def evolution(view: View) -> Node:
     with suppress(InputError, MissingInputError):  # `how_sure` says why there is none
         found, waiting = meanwhile(view, _examined, bar=False)
     shown = curves.with_band(drawn, found.band) if found else drawn
-    key = found and note("The band holds the middle 95% of resamples.")
+    key = found and remark("The band holds the middle 95% of resamples.")
     return [graph(view, "edge-evolution", shown, height="11.5rem"), key, waiting]
 
 
@@ -81,7 +81,7 @@ def how_sure(view: View) -> Node:
             f"{len(found.shuffled)}."
         ),
         graph(view, "edge-draws", certainty.draws(found, level), height="9rem"),
-        note("Each point is one draw; the diamond is the observed value."),
+        remark("Each point is one draw; the diamond is the observed value."),
         caveat(found.settings),
         help="A resample redraws the strengths as other patients might have given them. Topology "
         "alone shuffles the strengths over the edges: what passes then owes that to the wiring.",
@@ -108,7 +108,7 @@ def patients(view: View) -> Node:
         view,
         title,
         graph(view, "edge-samples", certainty.two_genes(table), height="13rem"),
-        note(f"r = {written('r', table.attrs['r'])}{without}."),
+        remark(f"r = {written('r', table.attrs['r'])}{without}."),
         table=edge_samples,
         figure=True,
     )

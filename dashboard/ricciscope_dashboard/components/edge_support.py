@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from ricciscope.stats import sentences
+from ricciscope.narrative import uncertainty as sentences
 from ricciscope.stats.support import RESAMPLES, Support
 from ricciscope.study import uncertainty
-from ricciscope_dashboard.components.base import Node, action, note, row
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import View
 
 HELP = (
     "An edge's support is the share of resamples in which it passes the filter. Each resample "
@@ -22,7 +23,7 @@ def asked_for(view: View) -> int:
 
 def every_edge(view: View) -> Support:
     resamples = asked_for(view) or RESAMPLES
-    return uncertainty.support(view.study, view.group, resamples=resamples, run=view.run)
+    return uncertainty.support(view.study, view.group, resamples=resamples)
 
 
 def offer(view: View) -> list[Node]:
@@ -32,7 +33,7 @@ def offer(view: View) -> list[Node]:
             action("Check every edge", {"support": RESAMPLES}, look="button primary"),
             action("Quick look", {"support": _QUICK}),
         ),
-        note(
+        remark(
             f"Repeats the analysis of all {len(view.network.edges):,} edges {RESAMPLES} times, or "
             f"{_QUICK} for a quick look. That can take minutes; you can cancel and resume it."
         ),
@@ -45,4 +46,4 @@ def in_full(view: View) -> Node:
 
 
 def caveat(settings: dict[str, Any]) -> Node:
-    return note(sentences.caveat(settings["method"], settings["n"]), warning=True)
+    return remark(sentences.caveat(settings["method"], settings["n"]), warning=True)

@@ -1,15 +1,16 @@
 """The one wrapper that gives a result its title, help and exports; and a page's heading."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components.base import Node, data, icon
-from ricciscope_dashboard.exports import Table, file_stem, writers
+from ricciscope_dashboard.components.base import icon
 from ricciscope_dashboard.figures.style import Figure, marked
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import Table, file_stem, kinds
+from ricciscope_dashboard.routing.markup import Node, data
+from ricciscope_dashboard.routing.view import View
 
 _FORMAT_NAMES = {"csv": "Table as CSV", "xlsx": "Table as Excel", "graphml": "Network as GraphML"}
 _GRAPH_CONFIG = {
@@ -37,10 +38,14 @@ def panel(
     *body: Node,
     help: str | None = None,
     table: Table | None = None,
+    given: Mapping[str, str] | None = None,
     figure: bool = False,
     tools: Iterable[Node] = (),
 ) -> Node:
-    """A titled card. `table` is an `@exported` function; `figure` offers the picture in it."""
+    """A titled card. `figure` offers the picture in it.
+
+    `table` is an `@exported` function of the view, with any `given` parameters added to it.
+    """
     items = [
         html.Button(f"Figure as {kind.upper()}", **data(picture=kind))
         for kind in ("svg", "png")
@@ -49,7 +54,7 @@ def panel(
     if table:
         items += [
             html.Button(_FORMAT_NAMES[kind], **data(download=f"export/{table.__name__}.{kind}"))
-            for kind in writers(table)
+            for kind in kinds(table)
         ]
     menu = html.Details(
         [html.Summary([icon("download"), "Export"]), html.Div(items)], className="menu"
@@ -62,7 +67,7 @@ def panel(
     return html.Section(
         [html.Div(header, className="panel-header"), *body],
         className="panel",
-        **data(file=file_stem(view, title)),
+        **data(file=file_stem(view, title), given=given or {}),
     )
 
 

@@ -2,7 +2,8 @@
 
 from dash import html
 
-from ricciscope_dashboard.components.base import Node, data, icon
+from ricciscope_dashboard.components.base import icon
+from ricciscope_dashboard.routing.markup import Node, data
 
 
 def play(key: str, title: str, *, start: float, stop: float, step: float, pause_ms: int) -> Node:

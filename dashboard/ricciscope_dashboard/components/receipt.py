@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dash import html
 
 from ricciscope.io.receipts import Note, Receipt
-from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.routing.markup import Node
 
 _MOST_ITEMS = 300
 _SHOWN_IN_THE_TEXT = 3

@@ -7,10 +7,11 @@ from dash import html
 
 from ricciscope.errors import MissingInputError
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.components.panel import heading
-from ricciscope_dashboard.fragments import Draw, fragment
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import Draw, fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import Choice
+from ricciscope_dashboard.routing.view import View
 
 
 class Section(NamedTuple):
@@ -28,6 +29,7 @@ class Sections(dict[str, Section]):
     def __init__(self, title: str, sections: Mapping[str, Section], *, lacking: str = "") -> None:
         super().__init__(sections)
         self.title, self._lacking = title, lacking
+        self.parameter = Choice("section", {key: one.title for key, one in sections.items()})
         self._sentence = fragment(self._answer, f"{title}-answer")
         self.body = fragment(lambda view: self._chosen(view).body(view), f"{title}-body")
         self._choice = fragment(self._choice_of, f"{title}-choice")
@@ -38,11 +40,10 @@ class Sections(dict[str, Section]):
         return [heading(self.title, self._sentence(view)), bar]
 
     def _choice_of(self, view: View) -> Node:
-        titles = {key: section.title for key, section in self.items()}
-        return controls.segments(view, "section", "Section", titles, inline=True)
+        return controls.segments(view, self.parameter, "Section", inline=True)
 
     def _chosen(self, view: View) -> Section:
-        return self[view.choice("section", self)]
+        return self[view[self.parameter]]
 
     def _answer(self, view: View) -> Node:
         try:

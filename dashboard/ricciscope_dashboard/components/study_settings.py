@@ -5,14 +5,14 @@ from typing import Any, cast
 import dash_mantine_components as dmc
 from dash import html
 
-from ricciscope.io.scales import Scale
-from ricciscope.study.drafts import MAX_TITLE
+from ricciscope.io.expression.scales import Scale
+from ricciscope.storage.drafts import MAX_TITLE
+from ricciscope.storage.topologies import available
 from ricciscope.study.inputs import GENE_CHOICES, TOPOLOGIES, Settings
 from ricciscope.study.model import Study
-from ricciscope.study.topologies import available
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 KEYS = ("groups", "patients", "scale", "topology", "genes", "opens")
 SCALES = {

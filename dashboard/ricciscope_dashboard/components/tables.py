@@ -1,83 +1,80 @@
-"""Tables. Headers, tooltips and number formats come from the engine's column definitions."""
+"""Tables. Headers, tooltips and number formats are the result's own."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from operator import itemgetter
+from typing import Any
 
 import dash_ag_grid as dag
-import pandas as pd
 from dash import html
 
-from ricciscope.columns import describe, written
-from ricciscope.columns.column import Column
-from ricciscope.network.arrays import pair_name
+from ricciscope.columns.column import Column, Columns
+from ricciscope.jobs import content_key
+from ricciscope.results.table import ResultTable
 from ricciscope.targets.evidence import NO_DATA, YES
-from ricciscope_dashboard.components.base import Node, action, data
-from ricciscope_dashboard.view import Changes
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.routing.markup import Node, action, data
+from ricciscope_dashboard.routing.view import Changes
 
 _ROW_HEIGHT = 34
-_WIDE = {
-    "minWidth": 92,
+_UNDER_SOURCES = {
     "wrapHeaderText": True,
     "cellClassRules": {
         "yes": f"params.value == '{YES}'",
         "unknown": f"params.value == '{NO_DATA}'",
     },
 }
-_SPECIAL: dict[str, dict[str, object]] = {
-    "links": {"cellRenderer": "Links", "minWidth": 320, "cellDataType": False, "tooltipField": None}
-    | {"filter": False, "sortable": False},
-    **{
-        name: {"minWidth": 200, "flex": 3} for name in ("set", "members", "drugs", "approved_drugs")
-    },
-    **{name: {"minWidth": 70, "flex": 0.6} for name in ("hops", "place", "direct", "fold")},
+_LINKS = {"field": "links", "headerName": "Links", "cellRenderer": "Links", "minWidth": 320} | {
+    "cellDataType": False,
+    "filter": False,
+    "sortable": False,
 }
 
 
-def by_pair(table: pd.DataFrame) -> pd.DataFrame:
-    """A table indexed by pairs of genes, with their names as its first column."""
-    return table.set_axis(pd.Index(map(pair_name, table.index), name="pair")).reset_index()
+def cautions(table: ResultTable) -> Node:
+    """What must stand beside a table's numbers. Its export says the same."""
+    warnings = [remark(caution, warning=True) for caution in table.cautions]
+    return html.Div(warnings, className="cautions") if warnings else None
 
 
-def short_table(table: pd.DataFrame, clicks: Sequence[Changes] | None = None) -> Node:
+def short_table(table: ResultTable, clicks: Sequence[Changes] | None = None) -> Node:
     """A few rows, drawn at once. With `clicks`, each row makes those changes to the URL."""
-    kinds = ["number" if describe(name).format else "" for name in table.columns]
+    columns, written = table.written()
+    kinds = ["number" if column.format else "" for column in columns]
     header = [
-        html.Th(describe(name).label, title=describe(name).meaning, className=kind)
-        for name, kind in zip(table.columns, kinds, strict=True)
+        html.Th(column.label, title=column.meaning, className=kind)
+        for column, kind in zip(columns, kinds, strict=True)
     ]
     rows = []
-    for position, values in enumerate(table.itertuples(index=False)):
-        texts: list[Node] = [written(*named) for named in zip(table.columns, values, strict=True)]
-        if clicks:
-            texts[0] = action(texts[0], clicks[position], look="link")
+    for position, (first, *others) in enumerate(written):
+        texts = [action(first, clicks[position], look="link") if clicks else first, *others]
         cells = [html.Td(text, className=kind) for text, kind in zip(texts, kinds, strict=True)]
         rows.append(html.Tr(cells, **(data(changes=clicks[position]) if clicks else {})))
     return html.Table([html.Thead(html.Tr(header)), html.Tbody(rows)], className="table")
 
 
 def grid(
-    table: pd.DataFrame,
+    table: ResultTable,
     clicks: Sequence[Changes] | None = None,
     *,
     rows: int = 10,
-    defined: Mapping[str, Column] | None = None,
-    sources: Mapping[str, str] | None = None,
+    chosen: str = "",
+    links: Sequence[Mapping[str, str | Changes]] | None = None,
 ) -> Node:
     """Any number of rows, to sort, filter and scroll. `clicks` is as in `short_table`.
 
-    `defined` describes columns whose names are not fixed. With `sources`, each column stands under
-    its source's name, and the first stays in sight. A cell of the column `links` is a dictionary
-    from text to address.
+    The panel's export follows the filters, so it must have the same index. The row whose click
+    gives the parameter `chosen` its present value is marked. Each row's `links` go by their text,
+    to another site or by changes. Columns that have sources stand under them.
     """
+    shown = table.shown()
     # Numbered fields, since a dot or a reserved word in a user's column name would break them.
-    records = table.set_axis([f"c{n}" for n in range(table.shape[1])], axis=1)
-    if clicks:
-        records = records.assign(changes=list(clicks))
-    columns = [
-        _column(f"c{n}", (defined or {}).get(name) or describe(name)) | _SPECIAL.get(name, {})
-        for n, name in enumerate(table.columns)
-    ]
+    fields: dict[str, Sequence[Any]] = {
+        f"c{n}": values if column.format else list(map(column.write, values))
+        for n, (column, values) in enumerate(shown)
+    }
+    columns = [_column(name, column) for name, (column, _) in zip(fields, shown, strict=True)]
+    fields |= {"name": table.row_names(), "changes": clicks or (), "links": links or ()}
+    filled = {name: values for name, values in fields.items() if len(values)}
     options: dict[str, object] = {
         "rowHeight": _ROW_HEIGHT,
         "headerHeight": 36,
@@ -85,41 +82,45 @@ def grid(
     }
     # Tab leaves the table, or it would have to pass every cell; the arrow keys move within it.
     options |= {f"tabToNext{part}": {"function": "false"} for part in ("Cell", "Header")}
-    height = _ROW_HEIGHT * max(min(rows, len(table)), 2) + 40
-    if sources:
-        columns = _under_sources(columns, [sources.get(name, "") for name in table.columns])
+    height, sources = _ROW_HEIGHT * max(min(rows, len(table)), 2) + 40, [c.source for c, _ in shown]
+    if any(sources):
+        columns = _under_sources(columns, sources)
         options |= {"headerHeight": 56, "groupHeaderHeight": 30}
         height += 60  # the taller headers, and a scroll bar
-    return dag.AgGrid(
-        rowData=records.to_dict("records"),
+    columns += [dict(_LINKS)] if links else []
+    # Another table gets another grid: one that is used again keeps formats, sorting and filters.
+    name = f"grid-{content_key('grid', columns, fields['name'])[:12]}"
+    drawn = dag.AgGrid(
+        id=name,
+        rowData=[dict(zip(filled, row, strict=True)) for row in zip(*filled.values(), strict=True)],
         columnDefs=columns,
-        defaultColDef={"flex": 1, "minWidth": 110, "filter": True} | (_WIDE if sources else {}),
+        defaultColDef={"flex": 1, "minWidth": 92, "filter": True}
+        | (_UNDER_SOURCES if any(sources) else {}),
         dashGridOptions=options,
+        rowClassRules={"chosen": f"isChosen(params.data, '{chosen}')"},
         eventListeners={event: ["follow(params)"] for event in ("rowClicked", "cellKeyDown")},
         className="grid clickable" if clicks else "grid",
         style={"height": height},
     )
+    return html.Div(drawn, **data(grid=name, chosen=chosen))
 
 
-def facts(**values: object) -> Node:
+def facts(columns: Columns, **values: object) -> Node:
     """A few numbers in large type, each under its column's label."""
-    return html.Dl(
-        [
-            html.Div(
-                [html.Dt(describe(name).label), html.Dd(written(name, value))],
-                title=describe(name).meaning,
-            )
-            for name, value in values.items()
-        ],
-        className="facts",
-    )
+    named = [(columns[name], value) for name, value in values.items()]
+    items = [
+        html.Div([html.Dt(column.label), html.Dd(column.write(value))], title=column.meaning)
+        for column, value in named
+    ]
+    return html.Dl(items, className="facts")
 
 
 def _column(field: str, column: Column) -> dict[str, object]:
-    label, meaning, spec = column
-    shared = {"field": field, "headerName": label, "headerTooltip": meaning}
+    spec = column.format
+    shared = {"field": field, "headerName": column.label, "headerTooltip": column.meaning}
     if not spec:
-        return {**shared, "cellDataType": "text", "tooltipField": field}
+        room = {"minWidth": 200, "flex": 3} if column.wide else {}
+        return {**shared, **room, "cellDataType": "text", "tooltipField": field}
     number = f"d3.format('{spec.replace('g', '~g')}')(params.value)"  # ~ trims, as Python does
     if spec.startswith("+") and spec.endswith("f"):  # no change has no sign
         number = f"(-5e-6 < params.value && params.value < 5e-6 ? '0' : {number})"
@@ -128,7 +129,7 @@ def _column(field: str, column: Column) -> dict[str, object]:
 
 
 def _under_sources(columns: list[dict[str, object]], sources: list[str]) -> list[dict[str, object]]:
-    runs = groupby(zip(sources[1:], columns[1:], strict=True), itemgetter(0))
+    runs = groupby(zip(sources[1:], columns[1:], strict=True), lambda named: named[0])
     groups: list[dict[str, object]] = [
         {"headerName": source, "headerTooltip": source, "children": [column for _, column in run]}
         for source, run in runs

@@ -1,15 +1,18 @@
 """A place to drop files."""
 
+from typing import Any
+
 from dash import html
 
 from ricciscope.errors import InputError
-from ricciscope_dashboard.components.base import Node, action, data, icon
-from ricciscope_dashboard.uploads import uploaded
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.components.base import icon
+from ricciscope_dashboard.routing.markup import Node, action, data
+from ricciscope_dashboard.routing.uploads import uploaded
+from ricciscope_dashboard.routing.view import View
 
 
-def upload(view: View, key: str, title: str, hint: str, *, several: bool = False) -> Node:
-    """Streams files to the server. `uploads.uploaded(view, key)` then gives their paths."""
+def upload(view: View, key: Any, title: str, hint: str, *, several: bool = False) -> Node:
+    """Streams files to the server. `view[key]` then gives their paths."""
     try:
         names = ", ".join(file.name for file in uploaded(view, key))
     except InputError:  # whatever needs the file says so

@@ -2,11 +2,13 @@
 
 from ricciscope.errors import name_some
 from ricciscope.network.arrays import pair_name
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import row
 from ricciscope_dashboard.components.panel import panel
-from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.view import View, pair_token
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import View
 
 
 @fragment

@@ -20,7 +20,7 @@ from ricciscope_dashboard.figures.style import (
     plain,
     vertical_line,
 )
-from ricciscope_dashboard.view import Changes
+from ricciscope_dashboard.routing.view import Changes
 
 
 def intervals(

@@ -24,7 +24,7 @@ from ricciscope_dashboard.figures.style import (
     figure,
     plain,
 )
-from ricciscope_dashboard.view import Changes
+from ricciscope_dashboard.routing.view import Changes
 
 
 def distributions(counts: pd.DataFrame, colours: Mapping[str, str], noun: str, kind: str) -> Figure:

@@ -18,7 +18,7 @@ from ricciscope_dashboard.figures.style import (
     plain,
     vertical_line,
 )
-from ricciscope_dashboard.view import pair_token
+from ricciscope_dashboard.routing.parameters import pair_token
 
 _MOST_NAMED = 8
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.samples.clustering import Clustering
 from ricciscope_dashboard.figures.style import (
     CATEGORIES,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope_dashboard.figures.style import Trace, axis, plain
-from ricciscope_dashboard.view import Changes
+from ricciscope_dashboard.routing.view import Changes
 
 
 def points(

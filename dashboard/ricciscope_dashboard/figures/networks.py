@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array
 from ricciscope.columns import describe
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import NetworkArrays, pair_name
 from ricciscope_dashboard.figures.style import (
     CURVATURE_LIMIT,

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.columns import describe
+from ricciscope.narrative.screens import name_of
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
-from ricciscope.perturb.sentences import name_of
 from ricciscope_dashboard.figures.style import (
     DIVERGING,
     MUTED,
@@ -18,7 +18,7 @@ from ricciscope_dashboard.figures.style import (
     figure,
     plain,
 )
-from ricciscope_dashboard.view import Changes
+from ricciscope_dashboard.routing.view import Changes
 
 _MOST_NAMED = 45
 _LOWERED, _RAISED = DIVERGING[0], DIVERGING[-1]

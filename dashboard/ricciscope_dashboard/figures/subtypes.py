@@ -23,7 +23,7 @@ from ricciscope_dashboard.figures.style import (
     plain,
     vertical_line,
 )
-from ricciscope_dashboard.view import Changes
+from ricciscope_dashboard.routing.view import Changes
 
 _NO_LABEL = "#c3c8ce"
 _UNPAIRED = ["#495057", "#868e96", "#a68a64", "#6b705c"]

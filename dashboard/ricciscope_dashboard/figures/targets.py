@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 import pandas as pd
 
-from ricciscope.targets.sentences import SIGNIFICANT_Q
+from ricciscope.narrative.targets import SIGNIFICANT_Q
 from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, bare_axis, figure, plain
 
 _GREY = "#a9b0ba"

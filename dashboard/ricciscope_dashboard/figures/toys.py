@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.columns import describe
-from ricciscope.toys import reversion
-from ricciscope.toys.communities import Communities
-from ricciscope.toys.neighbourhoods import Neighbourhoods
-from ricciscope.toys.topologies import Topology
+from ricciscope.datasets.toys import reversion
+from ricciscope.datasets.toys.communities import Communities
+from ricciscope.datasets.toys.neighbourhoods import Neighbourhoods
+from ricciscope.datasets.toys.topologies import Topology
 from ricciscope_dashboard.figures.curves import band
 from ricciscope_dashboard.figures.networks import network_figure
 from ricciscope_dashboard.figures.style import (

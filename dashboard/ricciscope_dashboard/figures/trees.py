@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from scipy.cluster import hierarchy
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.network.modules import GeneModules
 from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, bare_axis, figure, plain
 

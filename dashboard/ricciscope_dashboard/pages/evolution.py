@@ -8,23 +8,24 @@ from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.summaries import edges_of, spread
 from ricciscope.study import analyses
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import curves
 from ricciscope_dashboard.figures.trees import module_tree
-from ricciscope_dashboard.fragments import fragment, when_ready
-from ricciscope_dashboard.view import VALUE, View, pair_token
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment, when_ready
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 _TREE_VIEWS = {"branch": "Branch", "whole": "Whole tree"}
 _GENES_AROUND_BRANCH = 26
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     _critical(view)  # while this is computed, the page shows one progress bar and nothing else
     lines = panel(
         view,
@@ -50,7 +51,7 @@ def page(view: View) -> Node:
 
 
 def _critical(view: View) -> DynamicCurvature:
-    return analyses.critical(view.study, view.group, run=view.run)
+    return analyses.critical(view.study, view.group)
 
 
 def _edges(view: View) -> list[Pair]:
@@ -65,12 +66,12 @@ def _edges(view: View) -> list[Pair]:
 
 @exported
 def edge_curves(view: View) -> pd.DataFrame:
-    return analyses.evolution(_critical(view), _edges(view), run=view.run)
+    return analyses.evolution(_critical(view), _edges(view))
 
 
 @exported
 def module_companions(view: View) -> pd.DataFrame:
-    modules = analyses.modules(view.study, view.group, run=view.run)
+    modules = analyses.modules(view.study, view.group)
     return modules.companions(view.gene("gene") or view.focus[0]).to_frame()
 
 
@@ -107,7 +108,7 @@ def toolbar(view: View) -> Node:
 @fragment
 def plot(view: View) -> Node:
     result, chosen = _critical(view), edge_curves(view)
-    sweep, progress = when_ready(lambda: analyses.sweep(view.study, view.group, run=view.run))
+    sweep, progress = when_ready(lambda: analyses.sweep(view.study, view.group))
     drawn = curves.evolution(chosen, result.critical_scale, spread(sweep or result))
     picture = graph(view, "evolution", drawn, height="calc(var(--stage) - 5rem)")
     return [picture, progress, fusion_caveat(chosen.index)]
@@ -135,7 +136,7 @@ def tree_toolbar(view: View) -> Node:
 
 @fragment
 def tree(view: View) -> Node:
-    modules, gene = analyses.modules(view.study, view.group, run=view.run), view.gene("gene")
+    modules, gene = analyses.modules(view.study, view.group), view.gene("gene")
     branch = modules.branch([gene] if gene else view.focus)
     if len(branch) > _GENES_AROUND_BRANCH and not gene:  # the focus genes lie far apart
         branch = modules.branch(view.focus[:1])
@@ -147,5 +148,8 @@ def tree(view: View) -> Node:
             module_tree(modules, branch, window),
             height="calc(var(--stage) - 5rem)",
         ),
-        note(f"In green, the branch of {name_some(branch, most=6)}."),
+        remark(f"In green, the branch of {name_some(branch, most=6)}."),
     ]
+
+
+page = Page("evolution", "Evolution", "evolution", _draw, [GROUP], search={"gene": VALUE})

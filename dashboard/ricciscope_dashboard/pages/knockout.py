@@ -9,8 +9,8 @@ from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
 from ricciscope.network.filtering import hops_from
 from ricciscope.perturb import effects
 from ricciscope.study import analyses
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, link_button, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import empty, link_button, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.drawing import (
     MOST_EDGES,
@@ -21,21 +21,22 @@ from ricciscope_dashboard.components.drawing import (
     paint,
     positions,
 )
+from ricciscope_dashboard.components.old_tables import by_pair, facts, short_table
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import by_pair, facts, short_table
 from ricciscope_dashboard.components.watch_list import watch_focus, watch_list
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import curves
 from ricciscope_dashboard.figures.style import DELTA_LIMIT
-from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.view import VALUE, View, pair_token, toggle
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View, toggle
 
 _REACHES = {"1": "1 hop", "2": "2 hops"}
 _LAST_STEP = 8
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     view.network  # noqa: B018 - a study without one gets one message, not one in each panel
     stage = panel(
         view,
@@ -43,7 +44,7 @@ def page(view: View) -> Node:
         toolbar(view),
         canvas(view),
         repaint(view),
-        note("Click a gene to knock it out or restore it. Click an edge to dampen it."),
+        remark("Click a gene to knock it out or restore it. Click an edge to dampen it."),
         help="A knockout removes a gene and its edges. Each visible edge is then coloured by the "
         "change in its own one-step curvature. These are predictions from a model.",
         table=edge_changes,
@@ -74,8 +75,8 @@ def _watched_genes(view: View) -> list[str]:
 
 def _visible(view: View) -> NetworkArrays:
     hops = hops_from(view.network, _watched_genes(view)).to_numpy()
-    near = view.network.among(hops <= int(view.choice("reach", _REACHES)))
-    return near if len(near.edges) <= MOST_EDGES else view.network.among(hops <= 1)
+    near = view.network.subgraph(hops <= int(view.choice("reach", _REACHES)))
+    return near if len(near.edges) <= MOST_EDGES else view.network.subgraph(hops <= 1)
 
 
 @exported
@@ -172,7 +173,7 @@ def watched(view: View) -> Node:
         else empty("Add a pair to watch, below the drawing."),
         row(why) if out and len(table) else None,
         watch_focus(view),
-        note(
+        remark(
             "These are one-step values, from direct neighbours only. Critical curvature lets mass "
             "spread further, so the two can differ, even in sign."
         ),
@@ -234,8 +235,7 @@ def recomputed(view: View) -> Node:
         label = f"Recompute without {name_some(out, most=3)}"
         return panel(view, title, row(action(label, {"without": out}, look="button primary")))
     before, after = (
-        analyses.critical(view.study, view.group, without=genes, run=view.run)
-        for genes in ([], out)
+        analyses.critical(view.study, view.group, without=genes) for genes in ([], out)
     )
     network = view.study.network(view.group)
     edges = [pair for pair in view.watched if network.has_edge(*pair) and not set(pair) & set(out)]
@@ -258,3 +258,6 @@ def recomputed(view: View) -> Node:
         help="The whole analysis again, without the knocked-out genes. Only edges have a critical "
         "curvature, so watched pairs that are not adjacent are not listed.",
     )
+
+
+page = Page("knockout", "Knockout", "knockout", _draw, [GROUP], search={"out": toggle(VALUE)})

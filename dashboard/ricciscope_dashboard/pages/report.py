@@ -2,14 +2,15 @@
 
 from dash import html
 
-from ricciscope_dashboard.components.base import Node, count, data, icon, note, row
+from ricciscope_dashboard.components.base import count, icon, remark, row
 from ricciscope_dashboard.components.panel import heading, panel
 from ricciscope_dashboard.report.sections import sections
+from ricciscope_dashboard.routing.markup import Node, data
+from ricciscope_dashboard.routing.view import GROUP, Page, View
 from ricciscope_dashboard.tour import story_in
-from ricciscope_dashboard.view import View
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     found = sections(story_in(view))  # so that the download is offered only once nothing waits
     answer = (
         f"The report on {view.study.title} is ready: {count(len(found), 'finding')}, in one file "
@@ -27,10 +28,13 @@ def page(view: View) -> Node:
             view,
             "What it says",
             html.Dl(findings, className="contents"),
-            note(
+            remark(
                 "It adds interactive figures, tables, a methods paragraph, the receipt, settings, "
                 "data credits and versions. It names samples, so share it as you would the study."
             ),
             row(save),
         ),
     ]
+
+
+page = Page("report", "Report", "download", _draw, [GROUP], in_menu=False)

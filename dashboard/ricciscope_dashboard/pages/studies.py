@@ -2,19 +2,21 @@
 
 from dash import html
 
+from ricciscope.datasets.cohorts import COHORTS
 from ricciscope.errors import RicciScopeError
 from ricciscope.io.catalogue import address_of, data_folder
-from ricciscope.study.cohorts import COHORTS
-from ricciscope.study.library import Entry, find_study, list_studies
-from ricciscope_dashboard.components.base import Node, action, icon, link_button, note, row
+from ricciscope.jobs import run
+from ricciscope.storage.library import Entry, find_study, list_studies
+from ricciscope_dashboard.components.base import icon, link_button, remark, row
 from ricciscope_dashboard.components.receipt import contents
-from ricciscope_dashboard.fragments import fragment, when_ready
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import fragment, when_ready
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import Page, View
 
 _COHORTS = {cohort.id: cohort for cohort in COHORTS}
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     hero = [
         html.H1("Find the robust and the fragile links in a tumour's gene network"),
         html.P(
@@ -29,7 +31,7 @@ def page(view: View) -> Node:
     cards = [
         _card(entry, _body(entry, entry.id == chosen), entry.id == chosen) for entry in entries
     ]
-    unknown = entries[0].id != chosen and note(f"There is no study {chosen}.", warning=True)
+    unknown = entries[0].id != chosen and remark(f"There is no study {chosen}.", warning=True)
     return [
         html.Div(hero, className="hero"),
         unknown,
@@ -62,7 +64,7 @@ def _body(entry: Entry, is_open: bool) -> list[Node]:
         study = entry.open()
         held, gene = study.contents(), study.focus_genes()[0] if study.groups else ""
     except RicciScopeError as error:
-        return [note(str(error), warning=True), row(entry.stored and _details(entry))]
+        return [remark(str(error), warning=True), row(entry.stored and _details(entry))]
     explore = link_button(f"Explore {gene}", f"./network?study={entry.id}", primary=is_open)
     samples = "Samples" in held and _browse(entry)
     return [contents(held), row(gene and explore, samples, _details(entry))]
@@ -73,9 +75,9 @@ def _cohort(view: View, entry: Entry) -> list[Node]:
     get = action([icon("download"), "Get this study"], {"get": entry.id})
     if view.text("get") == entry.id:
         try:
-            _, progress = when_ready(lambda: view.run(cohort.plan()))
+            _, progress = when_ready(lambda: run(cohort.plan()))
         except RicciScopeError as error:
-            return [known, note(str(error), warning=True), row(action("Close", {"get": None}))]
+            return [known, remark(str(error), warning=True), row(action("Close", {"get": None}))]
         if progress:
             return [known, progress]
     return [known, _ways_in(entry, True) if cohort.is_ready else row(get)]
@@ -102,3 +104,6 @@ def _how_to_get(entry: Entry) -> list[Node]:
         html.P(["Put them in ", html.Code(str(data_folder())), " and reload this page."]),
         row(link_button("Download now", f"./?study={entry.id}")),
     ]
+
+
+page = Page("", "Studies", "studies", _draw, [])

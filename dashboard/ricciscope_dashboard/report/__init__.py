@@ -1,6 +1,5 @@
 """A study's story as one HTML file, which opens offline."""
 
-import io
 from datetime import date
 from importlib.metadata import version
 from platform import python_version
@@ -8,14 +7,13 @@ from platform import python_version
 import flask
 import jinja2
 
+from ricciscope.narrative import methods
+from ricciscope.narrative.story import Story
 from ricciscope.study.model import SIMULATED
-from ricciscope.study.running import cached
-from ricciscope.study.story import Story
-from ricciscope_dashboard.exports import file_stem
-from ricciscope_dashboard.report import methods
 from ricciscope_dashboard.report.sections import sections
+from ricciscope_dashboard.routing.exports import attachment, file_stem
+from ricciscope_dashboard.routing.waiting import answering
 from ricciscope_dashboard.tour import story_in
-from ricciscope_dashboard.view import View
 
 _PACKAGES = ("ricciscope", "numpy", "scipy", "pandas", "numba", "networkx", "pydeseq2", "plotly")
 
@@ -45,7 +43,7 @@ def render(story: Story) -> str:
 
 
 def download() -> flask.Response:
-    view = View.of(f"?{flask.request.query_string.decode(errors='replace')}", cached)
-    content = io.BytesIO(render(story_in(view)).encode())
-    name = f"{file_stem(view, 'report')}.html"
-    return flask.send_file(content, as_attachment=True, download_name=name)
+    with answering(flask.request.get_json()["address"]) as view:
+        story = story_in(view)
+        sections(story)  # whatever is not computed yet waits as a job of its own
+        return attachment(f"{file_stem(view, 'report')}.html", lambda: render(story).encode())

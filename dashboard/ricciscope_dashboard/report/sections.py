@@ -7,6 +7,9 @@ import pandas as pd
 from plotly.io.json import to_json_plotly
 
 from ricciscope.columns import describe, written
+from ricciscope.jobs import run
+from ricciscope.narrative.cautions import FUSION
+from ricciscope.narrative.story import STEPS, Story
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.filtering import hops_from
 from ricciscope.network.layout import plan_layout
@@ -14,9 +17,8 @@ from ricciscope.network.summaries import edges_of
 from ricciscope.samples.clustering import agreement
 from ricciscope.study import analyses
 from ricciscope.study.model import SIMULATED
-from ricciscope.study.story import STEPS, Story
-from ricciscope_dashboard.components.caveats import FUSION, fusion_caveat
-from ricciscope_dashboard.components.tables import by_pair
+from ricciscope_dashboard.components.caveats import fusion_caveat
+from ricciscope_dashboard.components.old_tables import by_pair
 from ricciscope_dashboard.figures import certainty, curves, screens, targets, transport
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.networks import network_figure
@@ -74,10 +76,10 @@ def _subtypes(story: Story) -> Exhibit:
 def _filter(story: Story) -> Exhibit:
     result = story.critical
     near = hops_from(result.network, story.focus).to_numpy() <= 1
-    network = result.network.among(near)
+    network = result.network.subgraph(near)
     drawn = network_figure(
         network,
-        story.run(plan_layout(network)),
+        run(plan_layout(network)),
         result.critical[near[result.network.edges].all(axis=1)].where(lambda k: k >= 0),
         named=network.genes if near.sum() <= _MOST_NAMED else story.focus,
     )
@@ -88,7 +90,7 @@ def _filter(story: Story) -> Exhibit:
 
 def _core(story: Story) -> Exhibit:
     result = story.critical
-    across = analyses.evolution(result, story.edges.index, run=story.run)
+    across = analyses.evolution(result, story.edges.index)
     drawn = curves.evolution(across, result.critical_scale)
     return Exhibit(drawn, "Curvature as mass spreads further.", 360, by_pair(story.edges))
 

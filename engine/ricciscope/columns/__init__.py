@@ -2,13 +2,18 @@
 
 import pandas as pd
 
-from ricciscope.columns import network, perturb, samples, stats, targets, toys
+from ricciscope.columns import network, perturb, samples, stats, targets, toys, uncertainty
 from ricciscope.columns.column import Column
 
-TOPICS = (network, perturb, samples, stats, targets, toys)
-COLUMNS: dict[str, Column] = {
-    name: column for topic in TOPICS for name, column in topic.COLUMNS.items()
-}
+COLUMNS = (
+    network.NETWORK
+    | perturb.PERTURB
+    | samples.SAMPLES
+    | stats.COMPARISON
+    | targets.TARGETS
+    | toys.TOYS
+    | uncertainty.UNCERTAINTY
+)
 
 
 def describe(name: str) -> Column:

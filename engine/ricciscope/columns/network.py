@@ -2,7 +2,7 @@
 
 from ricciscope.columns.column import Column
 
-COLUMNS = {
+NETWORK = {
     "gene": Column("Gene", "The gene's symbol."),
     "gene_a": Column("Gene A", "One gene of the pair."),
     "gene_b": Column("Gene B", "The other gene of the pair."),

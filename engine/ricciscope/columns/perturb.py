@@ -2,7 +2,7 @@
 
 from ricciscope.columns.column import Column
 
-COLUMNS = {
+PERTURB = {
     "before": Column("Before", "One-step curvature in the untouched network.", "+.3f"),
     "after": Column("After", "One-step curvature after the knockouts and dampening.", "+.3f"),
     "delta": Column("Δ", "Curvature after, minus curvature before.", "+.3f"),
@@ -40,7 +40,7 @@ COLUMNS = {
 }
 
 IN_SCREENS = {
-    "delta": COLUMNS["delta"]._replace(format="+.5f"),  # an effect can be as small as 0.00001
+    "delta": PERTURB["delta"]._replace(format="+.5f"),  # an effect can be as small as 0.00001
     "hops": Column("Hops", "The fewest edges from a watched gene.", ".0f"),
 }
 """Columns that read differently in a screen's tables."""

@@ -2,7 +2,7 @@
 
 from ricciscope.columns.column import Column
 
-COLUMNS = {
+SAMPLES = {
     "sample": Column("Sample", "The sample's name."),
     "label": Column("Label", "The sample's group in the sample sheet."),
     "cluster": Column("Cluster", "The sample's cluster, found without the labels.", "d"),

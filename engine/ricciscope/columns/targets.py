@@ -4,7 +4,7 @@ from ricciscope.columns.column import Column
 
 _REPORTED = "As reported by Elkin et al.; no data for the genes that they did not look up."
 
-COLUMNS = {
+TARGETS = {
     "median_expression": Column("Median expression", "The group's median, in log2.", ".2f"),
     "has_drug": Column("Has a drug", "Whether the source lists a drug, of any kind of action."),
     "drugs": Column("Drugs", "Drugs that the source says interact with the gene's product."),

@@ -2,7 +2,7 @@
 
 from ricciscope.columns.column import Column
 
-COLUMNS = {
+TOYS = {
     "bridge": Column("Bridge", "Whether the edge joins the two communities."),
     "time": Column("Time", "Time since the start.", ".2f"),
     "topology": Column("Wiring", "How the genes are joined."),

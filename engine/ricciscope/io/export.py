@@ -8,8 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from ricciscope.columns import describe
-
 _FORMULA_START = ("=", "+", "-", "@")
 
 
@@ -27,12 +25,9 @@ def csv_bytes(table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
 
 
 def excel_bytes(table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
-    """A workbook: the table, then a sheet with `about` and each column's meaning."""
+    """A workbook: the table, then a sheet with `about`."""
     flat = _flat(table)
-    meanings = {name: meaning for name in flat.columns if (meaning := describe(name).meaning)}
-    notes = pd.DataFrame(
-        [(name, str(value)) for name, value in [*about.items(), *meanings.items()]]
-    )
+    notes = pd.DataFrame([(name, str(value)) for name, value in about.items()])
     output = io.BytesIO()
     with pd.ExcelWriter(output, engine="xlsxwriter") as writer:
         for name, sheet, header in (("Table", flat, True), ("About", notes, False)):

@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from ricciscope.io import catalogue
-from ricciscope.io.numerals import MISSING
 from ricciscope.io.receipts import Receipt, listing, note
-from ricciscope.io.tables import read_table
+from ricciscope.io.tables.numerals import MISSING
+from ricciscope.io.tables.reading import read_table
+from ricciscope.jobs import memoised
 
 ID_TABLE = "gene-info-Oct-07-2025.txt"
 SYMBOL_COLUMNS = (
@@ -59,7 +59,7 @@ class _Lookup:
     synonyms: dict[str, set[str]]
 
 
-@cache
+@memoised
 def _load_lookup(path: Path) -> _Lookup:
     table = read_table(path)
     columns = ("symbol", "entrez_id", "ensembl_id", "synonyms")

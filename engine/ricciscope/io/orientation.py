@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 from ricciscope.errors import InputError
 from ricciscope.io.genes import SYMBOL_COLUMNS, share_of_known
-from ricciscope.io.layout import key
 from ricciscope.io.platforms import PROBE
 from ricciscope.io.receipts import Receipt, note
+from ricciscope.io.tables.layout import key
 
 Orientation: TypeAlias = Literal["rows", "columns"]
 

@@ -8,8 +8,8 @@ import pandas as pd
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.files import FilePath, suffix_of
 from ricciscope.io.genes import SYMBOL_COLUMNS, map_genes
-from ricciscope.io.r_data import R_SUFFIXES, read_r_data
-from ricciscope.io.tables import read_table
+from ricciscope.io.tables.r_data import R_SUFFIXES, read_r_data
+from ricciscope.io.tables.reading import read_table
 
 PROBE = re.compile(r".+_(at|st)|ILMN_\d+|A_\d+_P\d+|TC\w{2}\d{6,}\.hg\.\d", re.IGNORECASE)
 

@@ -10,11 +10,11 @@ import pandas as pd
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.files import FilePath, read_text, suffix_of
-from ricciscope.io.layout import key
 from ricciscope.io.orientation import SAMPLE_COLUMN
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.sample_names import match_samples
-from ricciscope.io.tables import Table, read_table
+from ricciscope.io.tables.layout import key
+from ricciscope.io.tables.reading import Table, read_table
 
 # A lone "-" is a label, as in ER status, and so is "none".
 _NO_LABEL = re.compile(r"|na|#?n/a|<na>|nan|null|#[a-z/0]+[!?]|\[not \w+\]|\[unknown\]", re.I)

@@ -12,8 +12,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ricciscope.chunks import Array, content_key
 from ricciscope.errors import InputError, LimitError, UnknownGeneError, name_some
+from ricciscope.jobs import Array, content_key
 from ricciscope.transport.paths import Adjacency, adjacency
 
 Pair: TypeAlias = tuple[str, str]
@@ -106,6 +106,11 @@ class NetworkArrays:
                 )
         return self.numbers(gene for pair in listed for gene in pair).reshape(-1, 2)
 
+    def has_edge(self, pair: Pair) -> bool:
+        ((first, second),) = self.pair_numbers([pair])
+        start, head, _ = self.adjacency
+        return bool(second in head[start[first] : start[first + 1]])
+
     def edge_number(self, edge: Pair) -> int:
         ((first, second),) = self.pair_numbers([edge])
         start, head, number = self.adjacency
@@ -121,11 +126,11 @@ class NetworkArrays:
             [self.genes[pairs[:, 0]], self.genes[pairs[:, 1]]], names=["gene_a", "gene_b"]
         )
 
-    def keeping(self, kept: Array) -> "NetworkArrays":
+    def edge_subgraph(self, kept: Array) -> "NetworkArrays":
         """With only the edges that a mask marks. Genes keep their numbers."""
         return replace(self, edges=self.edges[kept], strengths=self.strengths[kept])
 
-    def among(self, kept: Array) -> "NetworkArrays":
+    def subgraph(self, kept: Array) -> "NetworkArrays":
         """With only the genes that a mask marks, numbered anew, and the edges between them."""
         inside = kept[self.edges].all(axis=1)
         edges = (np.cumsum(kept) - 1)[self.edges[inside]]
@@ -134,7 +139,7 @@ class NetworkArrays:
     def without(self, genes: Iterable[Hashable]) -> "NetworkArrays":
         """With these genes cut off from all others."""
         gone = np.isin(self.edges, self.numbers(genes))
-        return self.keeping(~(gone[:, 0] | gone[:, 1]))
+        return self.edge_subgraph(~(gone[:, 0] | gone[:, 1]))
 
     def with_strength(self, edge: int, strength: float) -> "NetworkArrays":
         strengths = self.strengths.copy()
@@ -202,7 +207,7 @@ def _without_repeats(arrays: NetworkArrays) -> NetworkArrays:
         raise InputError(
             f"{_name_edges(arrays, differs)}: listed again with another strength. Keep one."
         )
-    return arrays.keeping(np.sort(first))
+    return arrays.edge_subgraph(np.sort(first))
 
 
 def _name_edges(arrays: NetworkArrays, chosen: Array) -> str:

@@ -1,13 +1,10 @@
 """The critical scale, without the large scales, where most of a sweep's time goes."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Progress, Runner
 from ricciscope.errors import NoCriticalScaleError
+from ricciscope.jobs import Array, Progress, computing, run
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.network.dynamic import (
     CRITICAL_CURVATURE,
@@ -24,16 +21,12 @@ def critical_curvature(
     network: Network, *, workers: int | None = None, progress: Progress | None = None
 ) -> DynamicCurvature:
     """As `dynamic_curvature`, with the same values, but only until just past the critical scale."""
-    return sweep_to_critical(network, partial(chunks.run, workers=workers, progress=progress))
-
-
-def sweep_to_critical(network: Network, run: Runner) -> DynamicCurvature:
-    """The jobs behind `critical_curvature`."""
     arrays = as_arrays(network)
-    return run(plan_dynamic_curvature(arrays, scales=scales_to_critical(arrays, run)))
+    with computing(workers, progress):
+        return run(plan_dynamic_curvature(arrays, scales=scales_to_critical(arrays)))
 
 
-def scales_to_critical(arrays: NetworkArrays, run: Runner) -> Array:
+def scales_to_critical(arrays: NetworkArrays) -> Array:
     """The default scales, up to one that is sure to be past the critical scale.
 
     A few edges go ahead through every scale. Where one of them reaches the critical curvature,
@@ -50,8 +43,8 @@ def scales_to_critical(arrays: NetworkArrays, run: Runner) -> Array:
     return SCALES[:count]
 
 
-def finish_sweep(begun: DynamicCurvature, run: Runner) -> DynamicCurvature:
-    """Add the scales that `sweep_to_critical` left out."""
+def finish_sweep(begun: DynamicCurvature) -> DynamicCurvature:
+    """Add the scales that `critical_curvature` left out."""
     if len(begun.scales) == len(SCALES):
         return begun
     rest = run(plan_dynamic_curvature(begun.network, scales=SCALES[len(begun.scales) :]))

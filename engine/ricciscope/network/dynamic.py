@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
 from ricciscope.errors import InputError, LimitError, NoCriticalScaleError
+from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
 from ricciscope.transport.diffusion import diffused_differences
 from ricciscope.transport.on_graph import flow_graph, transport_costs

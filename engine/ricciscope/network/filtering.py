@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import csgraph
 
-from ricciscope.network.arrays import NetworkArrays
+from ricciscope.network.arrays import Network, as_arrays
 from ricciscope.network.dynamic import DynamicCurvature
 
 
@@ -50,17 +50,18 @@ def attachment(
     return pd.Series(level, network.genes, name="attachment")[level > -np.inf]
 
 
-def hops_from(network: NetworkArrays, genes: Iterable[str]) -> pd.Series:
-    """The fewest edges from any of `genes` to each gene; infinite without a path."""
-    hops = csgraph.dijkstra(network.matrix(), indices=network.numbers(genes), min_only=True)
-    return pd.Series(hops, network.genes, name="hops")
+def hops_from(network: Network, genes: Iterable[str]) -> pd.Series:
+    """The fewest edges from any of `genes` to each gene; NaN where there is no path."""
+    arrays = as_arrays(network)
+    hops = csgraph.dijkstra(arrays.matrix(), indices=arrays.numbers(genes), min_only=True)
+    return pd.Series(np.where(np.isinf(hops), np.nan, hops), arrays.genes, name="hops")
 
 
 def surviving_path(
     result: DynamicCurvature, source: str, target: str, *, threshold: float = 0.0
 ) -> list[str]:
     """The path of fewest edges that passes the filter, and of those the shortest. Empty if none."""
-    network = result.network.keeping(result.critical.to_numpy() >= threshold)
+    network = result.network.edge_subgraph(result.critical.to_numpy() >= threshold)
     ((first, last),) = network.pair_numbers([(source, target)])
     lengths, matrix = network.lengths(), network.matrix()
     matrix.data += lengths[network.adjacency.edge] / (2 * lengths.sum())  # only breaks ties

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key, slices
 from ricciscope.errors import InputError
+from ricciscope.jobs import Array, Job, Progress, computing, content_key, run, slices
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.network.one_step import curvature_function, step_measures
 
@@ -56,20 +54,16 @@ def ricci_flow(
     >>> ricci_flow(nx.barbell_graph(4, 0), rounds=3).edge_table()["stretch"].idxmax()
     (3, 4)
     """
-    return run_flow(network, rounds, partial(chunks.run, workers=workers, progress=progress))
-
-
-def run_flow(network: Network, rounds: int, run: Runner) -> RicciFlow:
-    """The jobs behind `ricci_flow`: one for each round, so a longer flow builds on a shorter."""
     if not isinstance(rounds, int | np.integer) or not 1 <= rounds <= MAX_ROUNDS:
         raise InputError(f"rounds must be a whole number from 1 to {MAX_ROUNDS}, not {rounds!r}.")
     arrays = as_arrays(network)
     lengths = [arrays.lengths()]
-    curvature = [run(_plan_round(arrays, lengths[0], 0))]
-    for number in range(1, rounds + 1):
-        moved = lengths[-1] * (1 - _STEP * curvature[-1])
-        lengths.append(moved * (lengths[0].sum() / moved.sum()))
-        curvature.append(run(_plan_round(arrays, lengths[-1], number)))
+    with computing(workers, progress):  # a job for each round, so a longer flow builds on a shorter
+        curvature = [run(_plan_round(arrays, lengths[0], 0))]
+        for number in range(1, rounds + 1):
+            moved = lengths[-1] * (1 - _STEP * curvature[-1])
+            lengths.append(moved * (lengths[0].sum() / moved.sum()))
+            curvature.append(run(_plan_round(arrays, lengths[-1], number)))
     labels = arrays.label(arrays.edges), pd.RangeIndex(rounds + 1, name="round")
     return RicciFlow(*(pd.DataFrame(np.transpose(each), *labels) for each in (lengths, curvature)))
 

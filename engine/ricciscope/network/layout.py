@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import spatial
 
-from ricciscope.chunks import Array, Job, content_key
+from ricciscope.jobs import Array, Job, content_key
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.transport.kernel import kernel
 from ricciscope.transport.paths import distance_rows
@@ -35,7 +35,7 @@ def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
 def _component(network: NetworkArrays, genes: Array) -> Array:
     if len(genes) <= 2:
         return np.array([[0.0, 0.0], [1.2, 0.0]])[: len(genes)]
-    piece = network.among(np.isin(np.arange(len(network.genes)), genes))
+    piece = network.subgraph(np.isin(np.arange(len(network.genes)), genes))
     size, edges, rng = len(genes), piece.edges, np.random.default_rng(0)
     # Edges between hubs get more room, which opens up the crowded centre.
     lengths = np.sqrt(piece.degrees[edges].min(axis=1) + 2.0)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
-from ricciscope.chunks import Array, Job, content_key, run
+from ricciscope.jobs import Array, Job, content_key, run
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.network.dynamic import DynamicCurvature
 

@@ -7,8 +7,8 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
 from ricciscope.errors import InputError
+from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
 from ricciscope.network.arrays import Metric, Network, NetworkArrays, Pair, as_arrays
 from ricciscope.transport.local import Measures, pair_costs
 from ricciscope.transport.local_hops import pair_hop_costs

@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 
 
@@ -27,7 +27,7 @@ def measured_topology(
     whole = as_arrays(graph, weighted=False)
     is_measured = whole.genes.isin(list(measured))
     usable = is_measured & ~whole.genes.isin(list(constant))
-    linked = whole.keeping(usable[whole.edges].all(axis=1))
+    linked = whole.edge_subgraph(usable[whole.edges].all(axis=1))
     if not len(linked.edges):
         raise InputError(
             f"No edge of the network joins two usable genes: {is_measured.sum():,} of its "
@@ -41,7 +41,7 @@ def measured_topology(
         "outside the largest component": usable & ~kept,
     }
     return Topology(
-        whole.among(kept),
+        whole.subgraph(kept),
         {reason: list(whole.genes[mask]) for reason, mask in reasons.items()},
     )
 

@@ -6,8 +6,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, slices
 from ricciscope.errors import InputError, RicciScopeWarning, name_some
+from ricciscope.jobs import Array, slices
 from ricciscope.network.arrays import Network
 from ricciscope.network.topology import expression_on, measured_topology
 

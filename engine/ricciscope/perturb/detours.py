@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.kernel import kernel
 from ricciscope.transport.paths import Adjacency
 

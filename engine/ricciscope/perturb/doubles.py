@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key, slices
 from ricciscope.errors import InputError, LimitError, name_some
+from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
 from ricciscope.perturb.effects import outcomes
 from ricciscope.perturb.ranking import Screen, pair_position
@@ -78,16 +76,8 @@ def double_knockouts(
     >>> float(both.matrix(("A", "B")).loc["C", "D"].round(3))
     -0.083
     """
-    run = partial(chunks.run, workers=workers, progress=progress)
-    return screen_doubles(network, pairs, genes, run)
-
-
-def screen_doubles(
-    network: Network, pairs: Iterable[Pair], genes: Iterable[str] | None, run: Runner
-) -> DoubleKnockouts:
-    """The jobs behind `double_knockouts`."""
     arrays = as_arrays(network)
-    screen = run(plan_knockout_screen(arrays, pairs))
+    screen = run(plan_knockout_screen(arrays, pairs), workers=workers, progress=progress)
     candidates = screen.candidates.index
     chosen = pd.unique(arrays.numbers(candidates[:DEFAULT_GENES] if genes is None else genes))
     names = arrays.genes[chosen]
@@ -95,7 +85,7 @@ def screen_doubles(
         raise InputError(f"A watched gene cannot be screened: leave out {name_some(watched)}.")
     if len(chosen) > MAX_GENES:
         raise LimitError(f"At most {MAX_GENES} genes can be combined, not {len(chosen):,}.")
-    joint = run(_plan_joint(arrays, screen, chosen))
+    joint = run(_plan_joint(arrays, screen, chosen), workers=workers, progress=progress)
     return DoubleKnockouts(screen.delta.loc[names], joint, list(candidates.drop(names, "ignore")))
 
 

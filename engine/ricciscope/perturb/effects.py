@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
 from ricciscope.network.one_step import pair_curvature
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Job, content_key, run
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Array, Job, content_key, run
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays, pair_name
 from ricciscope.perturb.effects import PAIR_REMOVED, outcomes
 from ricciscope.perturb.watched import WatchedPair, measure, neighbours, watched_numbers

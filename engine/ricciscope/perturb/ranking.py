@@ -6,24 +6,16 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csgraph
 
-from ricciscope.chunks import Array
 from ricciscope.columns.column import Column
 from ricciscope.columns.perturb import IN_SCREENS, delta_column, delta_name
 from ricciscope.errors import InputError
-from ricciscope.network.arrays import Network, Pair, as_arrays, pair_name
+from ricciscope.jobs import Array
+from ricciscope.network.arrays import Network, Pair, pair_name
+from ricciscope.network.filtering import hops_from
 from ricciscope.perturb.effects import DISCONNECTED, EFFECT_THRESHOLD, outcomes
 
 _ORDER = {DISCONNECTED: 0, "lowered": 1, "raised": 2}
-
-
-def hops_from(network: Network, genes: Iterable[str]) -> pd.Series:
-    """The fewest edges from any of `genes` to each gene; NaN where there is no path."""
-    arrays = as_arrays(network)
-    sources = arrays.numbers(genes)
-    hops = csgraph.dijkstra(arrays.matrix(), indices=sources, unweighted=True, min_only=True)
-    return pd.Series(np.where(np.isinf(hops), np.nan, hops), arrays.genes, name="hops")
 
 
 def pair_position(pairs: pd.Index, pair: Pair) -> int:

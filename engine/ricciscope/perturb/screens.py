@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run
+from ricciscope.jobs import Array, Job, Progress, content_key, run
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays, pair_name
 from ricciscope.perturb.effects import dampening_strengths
 from ricciscope.perturb.ranking import Screen

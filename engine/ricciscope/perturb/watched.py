@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ricciscope.chunks import Array
 from ricciscope.errors import ConvergenceError, InputError, LimitError, name_some
+from ricciscope.jobs import Array, library
 from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
 from ricciscope.perturb.detours import detours, last_edges
 from ricciscope.transport.local import Measures, pair_costs
@@ -131,8 +131,7 @@ class WatchedPair:
 
     def _moves(self, masses: list[Array], table: Array) -> tuple[Array, Array, Array]:
         """A cheapest transport: each move's mass, and its row and column in `table`."""
-        import ot
-
+        ot = library("ot")
         net = np.zeros(len(self.nodes))  # mass that both genes put on a node stays there
         net[self.places[0]] += masses[0]
         net[self.places[1]] -= masses[1]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array, library
 from ricciscope.samples.geometry import most_variable, standardised
 
 
@@ -13,8 +13,6 @@ def fit(values: Array, classes: Array, count: int) -> Array:
     Rows: the genes' numbers, their means, each class's centre, each class's weights. The last
     column holds the scale in the second row, and the intercepts.
     """
-    from sklearn.linear_model import LogisticRegression
-
     genes = most_variable(values)
     # Back in log2 units, so that the penalty means the same for every cohort.
     scale = values[genes].std(axis=0).mean()
@@ -26,7 +24,11 @@ def fit(values: Array, classes: Array, count: int) -> Array:
     centres[seen, :-1] = [profiles[classes == number].mean(axis=0) for number in seen]
     weights[:, -1] = np.where(np.isin(np.arange(count), seen), 0, -np.inf)
     if len(seen) > 1:
-        found = LogisticRegression(solver="newton-cg").fit(profiles, classes)
+        found = (
+            library("sklearn.linear_model")
+            .LogisticRegression(solver="newton-cg")
+            .fit(profiles, classes)
+        )
         # Of two classes, scikit-learn gives the second's weights alone.
         weights[seen[-len(found.coef_) :]] = np.column_stack([found.coef_, found.intercept_])
     return np.vstack([np.append(genes, 0), np.append(means, scale), centres, weights])

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 from scipy.optimize import linear_sum_assignment
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key, seed_of
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Array, Job, Progress, computing, content_key, library, run, seed_of
 from ricciscope.network.arrays import Network
 from ricciscope.network.topology import expression_on
 from ricciscope.samples.distances import plan_sample_distances
@@ -26,6 +24,8 @@ from ricciscope.samples.stability import plan_partitions, plan_stability
 
 STABLE = 0.85
 """The mean Jaccard index from which a cluster counts as stable."""
+FROM_CLUSTERS = "from clusters"
+"""Marks `labels` in its attrs, so that `set_groups` can store where they came from."""
 _MOST_CLUSTERS = 10
 
 
@@ -123,7 +123,6 @@ def cluster_samples(
     >>> list(cluster_samples(expression, nx.path_graph("ABC"), k=2, method="kmeans").labels)
     [1, 1, 2, 2]
     """
-    run = partial(chunks.run, workers=workers, progress=progress)
     seed = seed_of(rng)
 
     def distances(view: View) -> pd.DataFrame:
@@ -133,7 +132,8 @@ def cluster_samples(
 
     expression_on(expression, graph)  # without the network, genes would pass for samples
     ks = ks_to_try(checked_expression(expression).shape[1], k)
-    return clusterings(distances, method, ks, seed, run).at(k)
+    with computing(workers, progress):
+        return clusterings(distances, method, ks, seed).at(k)
 
 
 def ks_to_try(count: int, k: int | None = None) -> list[int]:
@@ -152,7 +152,6 @@ def clusterings(
     method: str,
     ks: Sequence[int],
     seed: int,
-    run: Runner,
 ) -> Clusterings:
     """The jobs behind `cluster_samples`, given a function that finds each view's distances."""
     if method not in TITLES:
@@ -219,6 +218,7 @@ def ward_clusters(distances: pd.DataFrame, *, k: int | None = None) -> Clusterin
 def _numbered(labels: Array, linkage: Array, distances: pd.DataFrame) -> Clustering:
     left_to_right = pd.Index(pd.unique(labels[hierarchy.leaves_list(linkage)]))
     numbers = pd.Series(left_to_right.get_indexer(labels) + 1, distances.index, name="cluster")
+    numbers.attrs = {FROM_CLUSTERS: True}
     return Clustering(numbers, len(left_to_right), linkage, distances)
 
 
@@ -235,8 +235,7 @@ def agreement(
     clustering: Clustering, labels: pd.Series, *, count_outliers: bool = False
 ) -> Agreement:
     """Pair clusters with labels one to one, so that most samples agree."""
-    from sklearn.metrics import adjusted_rand_score
-
+    adjusted_rand_score = library("sklearn.metrics").adjusted_rand_score
     clusters = clustering.labels.drop([] if count_outliers else clustering.outliers)
     known = labels.reindex(clusters.index).dropna()
     counts = pd.crosstab(clusters[known.index], known)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ricciscope.jobs import library
 from ricciscope.samples.clustering import Clustering
 
 _WITH_LABELS, _WITHOUT_LABELS = 0.2, 0.5  # the adjusted Rand index that is worth a warning
@@ -15,8 +16,7 @@ def confounders(
     By `column`: its `adjusted_rand`, and the subtype's on the same samples (`label_rand`).
     A column of many different numbers, such as purity, is cut into k equal parts.
     """
-    from sklearn.metrics import adjusted_rand_score
-
+    adjusted_rand_score = library("sklearn.metrics").adjusted_rand_score
     clusters = clustering.labels.drop(clustering.outliers)
     sheet = sheet.reindex(clusters.index).astype(object)
     sheet = sheet.mask(sheet.isin([""]))

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
 from ricciscope.errors import InputError, RicciScopeWarning, name_some
+from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
 from ricciscope.network.arrays import Network, NetworkArrays
 from ricciscope.network.topology import expression_on, measured_topology
 from ricciscope.transport.hops import LANES, hop_costs

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from ricciscope.chunks import Array, Job, content_key
 from ricciscope.errors import InputError
+from ricciscope.jobs import Array, Job, content_key
 from ricciscope.network.topology import expression_on
 from ricciscope.network.weighting import is_constant
 

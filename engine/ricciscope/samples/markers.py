@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Array, Job, Progress, content_key, library, run
 from ricciscope.network.arrays import Network
 from ricciscope.network.weighting import is_constant
 from ricciscope.samples.distances import stationary_distributions
@@ -75,8 +75,7 @@ def plan_marker_genes(
 
 def _welch(a: Array, b: Array) -> Array:
     """A gene that is constant within both groups has a fold change, and no test."""
-    from scipy import stats
-
+    stats = library("scipy.stats")
     found = np.full((len(a), 4), np.nan)
     found[:, 0] = a.mean(axis=1) - b.mean(axis=1)
     varies = ~(is_constant(a) & is_constant(b))

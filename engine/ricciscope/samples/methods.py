@@ -8,7 +8,7 @@ from scipy import linalg, special
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array, library
 from ricciscope.samples.geometry import View, leading_eigenvectors, principal_coordinates
 
 _AXES = 200
@@ -124,11 +124,10 @@ def nearest_centre(distances: Array, members: Array, labels: Array) -> Array:
 
 
 def _k_means(points: Array, k: int, seed: int, starts: int) -> Array:
-    from sklearn.cluster import KMeans
-
+    k_means = library("sklearn.cluster").KMeans
     distinct = len(np.unique(points.sum(axis=1).round(5)))
     return np.asarray(
-        KMeans(min(k, distinct), n_init=starts, random_state=seed).fit(points).labels_
+        k_means(min(k, distinct), n_init=starts, random_state=seed).fit(points).labels_
     )
 
 

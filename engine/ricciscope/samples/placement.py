@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Runner, content_key, seed_of
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Array, Job, Progress, computing, content_key, run, seed_of
 from ricciscope.network.arrays import Network
 from ricciscope.samples import classifier
-from ricciscope.samples.enlarging import plan_new_distances
+from ricciscope.samples.added_distances import plan_new_distances
 from ricciscope.samples.geometry import checked_expression
 from ricciscope.samples.new_samples import line_up, oddities
 
@@ -25,7 +23,7 @@ _FOLDS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Reference:
+class SubtypeModel:
     """A model of a cohort's subtypes, and how it scored each labelled sample when held out."""
 
     labels: pd.Series
@@ -122,10 +120,12 @@ def place_samples(
     >>> place_samples(cohort[[20]], cohort.drop(columns=20), labels).loc[20, "subtype"]
     'even'
     """
-    run = partial(chunks.run, workers=workers, progress=progress)
-    table, _ = placed(new, expression, labels, None, seed_of(rng), run)
+    with computing(workers, progress):
+        table, _ = placed(new, expression, labels, None, seed_of(rng))
     if graph is not None:
-        distances = run(plan_new_distances(new, expression, graph))
+        distances = run(
+            plan_new_distances(new, expression, graph), workers=workers, progress=progress
+        )
         table["nearest"] = [list(row.nsmallest(3).index) for _, row in distances.iterrows()]
     return table
 
@@ -136,8 +136,7 @@ def placed(
     labels: pd.Series,
     patients: pd.Series | None,
     seed: int,
-    run: Runner,
-) -> tuple[pd.DataFrame, Reference]:
+) -> tuple[pd.DataFrame, SubtypeModel]:
     """The job behind `place_samples`, and its model, which uses only genes that `new` has."""
     filled, gaps = line_up(new, checked_expression(expression))
     shared = ~gaps.all(axis=1)
@@ -148,7 +147,7 @@ def placed(
 
 def plan_reference(
     expression: pd.DataFrame, labels: pd.Series, patients: pd.Series | None, seed: int
-) -> Job[Reference]:
+) -> Job[SubtypeModel]:
     """Fit the model, and again without each of ten folds. A patient's samples share a fold."""
     expression = checked_expression(expression)
     known = _known_labels(labels, expression.columns)
@@ -164,9 +163,9 @@ def plan_reference(
 
         return compute
 
-    def assemble(parts: list[Array]) -> Reference:
+    def assemble(parts: list[Array]) -> SubtypeModel:
         held_out = np.concatenate(parts[1:])[np.argsort(np.argsort(folds, kind="stable"))]
-        return Reference(known, subtypes, parts[0], held_out, seed)
+        return SubtypeModel(known, subtypes, parts[0], held_out, seed)
 
     key = content_key("subtype model 1", values, classes, folds)
     return Job("Learning the subtypes", key, [None, *np.unique(folds)], prepare, assemble)

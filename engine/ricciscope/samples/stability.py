@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ricciscope.chunks import Array, Job, content_key
+from ricciscope.jobs import Array, Job, content_key
 from ricciscope.samples.geometry import outlying
 from ricciscope.samples.methods import METHODS, common_partition, nearest_centre
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
 from ricciscope.errors import InputError, LimitError, name_some
+from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
 from ricciscope.network.arrays import Network
 from ricciscope.stats.groups import TwoGroups, two_groups
 from ricciscope.stats.measures import DISTRIBUTION, distribution, histogram

@@ -7,10 +7,9 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Rng, Runner, content_key, seed_of
 from ricciscope.columns.stats import tail_name
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Array, Job, Progress, Rng, computing, content_key, library, run, seed_of
 from ricciscope.network.arrays import Network
 from ricciscope.stats.draws import check_draws
 from ricciscope.stats.groups import TwoGroups, two_groups
@@ -88,8 +87,7 @@ class Comparison:
 
         It is no valid p-value, as edges share patients. Show it only as the paper's figure.
         """
-        from scipy.stats import wilcoxon
-
+        wilcoxon = library("scipy.stats").wilcoxon
         delta = (self.gene_table(measure) if measure else self.edges)["difference"].round(12)
         return float(wilcoxon(delta[delta != 0], alternative="greater")[1]) if delta.any() else 1.0
 
@@ -131,11 +129,11 @@ def compare_groups(
     """
     groups = two_groups(case, control, graph, paired=paired, recipe=recipe)
     groups.warn()
-    run = partial(chunks.run, workers=workers, progress=progress)
-    return compare(groups, permutations=permutations, rng=rng, run=run)
+    with computing(workers, progress):
+        return compare(groups, permutations=permutations, rng=rng)
 
 
-def compare(groups: TwoGroups, *, permutations: int, rng: Rng, run: Runner) -> Comparison:
+def compare(groups: TwoGroups, *, permutations: int, rng: Rng) -> Comparison:
     """The jobs behind `compare_groups`."""
     permutations, seed = check_draws("permutations", permutations, least=0), seed_of(rng)
     key, measure = content_key("two groups 1", groups.key), partial(measure_group, groups)
@@ -144,9 +142,7 @@ def compare(groups: TwoGroups, *, permutations: int, rng: Rng, run: Runner) -> C
     significance = None
     if permutations:
         delta = measured[0] - measured[1]
-        significance = permutation_test(
-            groups, delta, permutations=permutations, seed=seed, run=run
-        )
+        significance = permutation_test(groups, delta, permutations=permutations, seed=seed)
     return Comparison(groups, measured, significance, permutations, seed)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ricciscope.chunks import Array, Job, content_key, slices
 from ricciscope.errors import InputError
+from ricciscope.jobs import Array, Job, check_stop, content_key, slices
 
 MAX_DRAWS = 100_000
 
@@ -35,9 +35,12 @@ def plan_draws(
     Jobs with the same seed and `stream` see the same random numbers.
     """
 
+    def one(number: int) -> Array:
+        check_stop()
+        return draw(np.random.default_rng([stream, number, seed]))
+
     def compute(chunk: slice) -> Array:
-        numbers = range(chunk.start, chunk.stop)
-        return reduce(np.stack([draw(np.random.default_rng([stream, i, seed])) for i in numbers]))
+        return reduce(np.stack([one(number) for number in range(chunk.start, chunk.stop)]))
 
     key = content_key(key, count, seed, stream, per_chunk)
     return Job(title, key, slices(count, per_chunk), lambda _: compute, np.concatenate)

@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Rng, Runner, seed_of
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Rng, run, seed_of
 from ricciscope.network.arrays import NetworkArrays, Pair
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import attachment
@@ -63,7 +63,6 @@ def at_equal_size(
     scale: float,
     subsamples: int = SUBSAMPLES,
     rng: Rng = None,
-    run: Runner,
 ) -> EqualSize:
     """The curvature of `edges` in each group's subsamples, which must be of one size.
 
@@ -77,7 +76,7 @@ def at_equal_size(
         raise InputError(f"{name_some(groups)} have no edge in common near these genes.")
     seed, draws = seed_of(rng), {}
     for name, each in groups.items():
-        cut = each.keeping(np.array([key in shared for key in keys[name]]))
+        cut = each.edge_subgraph(np.array([key in shared for key in keys[name]]))
         draws[name] = run(
             plan_edge_support(cut, pairs, scale=scale, resamples=subsamples, rng=seed)
         )

@@ -8,8 +8,8 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, content_key
 from ricciscope.errors import InputError, RicciScopeWarning, name_some
+from ricciscope.jobs import Array, content_key
 from ricciscope.network.arrays import Network, NetworkArrays
 from ricciscope.network.topology import expression_on, measured_topology
 from ricciscope.network.weighting import is_constant

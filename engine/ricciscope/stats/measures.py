@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array
 from ricciscope.columns.stats import TAIL_PERCENTS, tail_name
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.stats.groups import TwoGroups
 from ricciscope.stats.recipe import pair_correlations

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Job, Progress, content_key, run, slices
+from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
 from ricciscope.network.arrays import Network
 from ricciscope.network.topology import expression_on, measured_topology
 from ricciscope.samples.distances import expression_weights

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ricciscope.chunks import Array, Runner, content_key
+from ricciscope.jobs import Array, content_key, run
 from ricciscope.stats.draws import plan_draws
 from ricciscope.stats.groups import TwoGroups
 from ricciscope.stats.measures import families, measure_group
@@ -26,7 +26,7 @@ class Significance(NamedTuple):
 
 
 def permutation_test(
-    groups: TwoGroups, observed: Array, *, permutations: int, seed: int, run: Runner
+    groups: TwoGroups, observed: Array, *, permutations: int, seed: int
 ) -> Significance:
     """Two-sided p = (1 + b)/(1 + B), and q from the pooled null of each family's standardised Δ."""
     parts = list(families(groups.topology).values())

@@ -7,8 +7,8 @@ from typing import Literal, get_args, get_type_hints
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, slices
 from ricciscope.errors import InputError
+from ricciscope.jobs import Array, slices
 from ricciscope.network.arrays import Metric, NetworkArrays
 from ricciscope.network.one_step import curvature_function, step_measures
 from ricciscope.network.weighting import MIN_STRENGTH, is_constant

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array, Rng, content_key, seed_of, slices
 from ricciscope.errors import InputError
+from ricciscope.jobs import Array, Rng, content_key, seed_of, slices
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.network.topology import expression_on
 from ricciscope.network.weighting import (
@@ -45,11 +45,11 @@ class Resampling:
     def draw(self, rng: np.random.Generator) -> NetworkArrays:
         return replace(self.network, strengths=self.strengths(rng))
 
-    def keeping(self, kept: Array) -> "Resampling":
+    def edge_subgraph(self, kept: Array) -> "Resampling":
         """The same draws, on only the edges that a mask marks."""
         return replace(
             self,
-            network=self.network.keeping(kept),
+            network=self.network.edge_subgraph(kept),
             key=content_key(self.key, kept),
             strengths=lambda rng: self.strengths(rng)[kept],
         )

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Rng, Runner, content_key
+from ricciscope.jobs import Array, Job, Progress, Rng, content_key, run
 from ricciscope.network.arrays import Network, Pair
 from ricciscope.perturb.effects import EFFECT_THRESHOLD, outcomes
 from ricciscope.perturb.ranking import Screen, pair_position
@@ -71,37 +70,23 @@ def screen_stability(
     >>> screen_stability(alike, [("A", "B")], resamples=3).table(("A", "B"))["same_sign"].tolist()
     [1.0, 1.0]
     """
-    run = partial(chunks.run, workers=workers, progress=progress)
-    return repeat_screen(resampling, pairs, edges=edges, resamples=resamples, rng=rng, run=run)
-
-
-def repeat_screen(
-    resampling: Resampling,
-    pairs: Iterable[Pair],
-    *,
-    edges: bool,
-    resamples: int,
-    rng: Rng,
-    run: Runner,
-) -> ScreenStability:
-    """The jobs behind `screen_stability`."""
     settings = resampling.settings(resamples, rng)
     plan: Callable[[Network], Job[Screen]] = partial(
         plan_edge_screen if edges else plan_knockout_screen, pairs=list(pairs)
     )
     observed = plan(resampling.network)
-    screen = run(observed)
+    screen = run(observed, workers=workers, progress=progress)
     rows = _candidates(screen)
 
     def draw(generator: np.random.Generator) -> Array:
-        delta = chunks.run(plan(resampling.draw(generator)), workers=1).delta.to_numpy()
+        delta = run(plan(resampling.draw(generator)), workers=1).delta.to_numpy()
         return np.stack([delta[rows], _ranks(delta)[rows]])
 
     key = content_key("screen stability 2", resampling.key, observed.key)
     job = plan_draws(
         "Repeating the screen", key, draw, count=resamples, seed=settings["seed"], per_chunk=5
     )
-    deltas, ranks = run(job).swapaxes(0, 1)
+    deltas, ranks = run(job, workers=workers, progress=progress).swapaxes(0, 1)
     return ScreenStability(screen, deltas, ranks, settings)
 
 

@@ -1,15 +1,23 @@
 """How far an edge's critical curvature moves when the strengths are redrawn."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ricciscope import chunks
-from ricciscope.chunks import Array, Job, Progress, Rng, Runner, content_key, slices
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import (
+    Array,
+    Job,
+    Progress,
+    Rng,
+    check_stop,
+    computing,
+    content_key,
+    run,
+    slices,
+)
 from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
 from ricciscope.network.dynamic import (
     MAX_SCALE,
@@ -111,20 +119,15 @@ def edge_uncertainty(
 
     `scale` is the observed critical scale, which every resample keeps.
     """
-    run = partial(chunks.run, workers=workers, progress=progress)
-    return examine_edge(resampling, edge, scale=scale, resamples=resamples, rng=rng, run=run)
-
-
-def examine_edge(
-    resampling: Resampling, edge: Pair, *, scale: float, resamples: int, rng: Rng, run: Runner
-) -> EdgeUncertainty:
-    """The jobs behind `edge_uncertainty`."""
     network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
     number, seed = np.array([network.edge_number(edge)]), settings["seed"]
     scales, one = np.union1d(SCALES, [scale]), np.array([scale], float)
-    observed = run(plan_dynamic_curvature(network, scales=one, edges=number)).curvature.iat[0, 0]
-    curves = run(_plan_curves(resampling, number, scales, resamples, seed))[:, 0]
-    shuffled = run(_plan_curves(topology_alone(network), number, one, SHUFFLES, seed)).ravel()
+    with computing(workers, progress):
+        observed = run(plan_dynamic_curvature(network, scales=one, edges=number)).curvature.iat[
+            0, 0
+        ]
+        curves = run(_plan_curves(resampling, number, scales, resamples, seed))[:, 0]
+        shuffled = run(_plan_curves(topology_alone(network), number, one, SHUFFLES, seed)).ravel()
     band = percentiles(curves, pd.Index(scales, name="scale"))
     resampled = curves[:, scales.searchsorted(scale)]
     return EdgeUncertainty(float(observed), resampled, shuffled, band, settings)
@@ -150,7 +153,7 @@ def edge_support(
     [5, 5, 5]
     """
     job = plan_edge_support(resampling, pairs, scale=scale, resamples=resamples, rng=rng)
-    return chunks.run(job, workers=workers, progress=progress)
+    return run(job, workers=workers, progress=progress)
 
 
 def plan_edge_support(
@@ -196,8 +199,11 @@ def _plan_curves(
 
     def draw(rng: np.random.Generator) -> Array:
         curvature = sweep_function(resampling.draw(rng))
-        batches = (curvature(edges[batch], scales) for batch in slices(len(edges), 32))
-        return np.concatenate([np.empty((0, len(scales))), *batches])
+        batches = [np.empty((0, len(scales)))]
+        for batch in slices(len(edges), 32):
+            check_stop()
+            batches.append(curvature(edges[batch], scales))
+        return np.concatenate(batches)
 
     key = content_key("resampled curvature 1", resampling.key, edges, scales)
     per_chunk = 10 if len(edges) < 500 else 2

@@ -1,42 +1,55 @@
-"""A study's analyses. Each takes the `Runner` that decides where its chunks come from."""
+"""A study's analyses."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Job, Runner
 from ricciscope.errors import MissingInputError
+from ricciscope.jobs import Job, Progress, computing, run, slow
 from ricciscope.network.arrays import Pair
-from ricciscope.network.critical import finish_sweep, sweep_to_critical
+from ricciscope.network.critical import critical_curvature, finish_sweep
 from ricciscope.network.dynamic import (
     DynamicCurvature,
     plan_dynamic_curvature,
     plan_strength_response,
 )
 from ricciscope.network.modules import GeneModules, plan_gene_modules
+from ricciscope.samples.added_distances import plan_added_distances, with_added
 from ricciscope.samples.distances import plan_sample_distances
-from ricciscope.samples.enlarging import enlarged, plan_enlargement
+from ricciscope.study.caching import cached
 from ricciscope.study.model import Study
-from ricciscope.study.running import cached
 
 
+@cached
 def critical(
-    study: Study, group: str | None = None, *, without: Iterable[str] = (), run: Runner = cached
+    study: Study,
+    group: str | None = None,
+    *,
+    without: Iterable[str] = (),
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> DynamicCurvature:
     """A group's curvature up to its critical scale, perhaps `without` some genes."""
-    return sweep_to_critical(study.arrays(group).without(without), run)
+    with computing(workers, progress):
+        return critical_curvature(study.arrays(group).without(without))
 
 
-def sweep(study: Study, group: str | None = None, *, run: Runner = cached) -> DynamicCurvature:
+@cached
+def sweep(
+    study: Study,
+    group: str | None = None,
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> DynamicCurvature:
     """A group's curvature at all 55 scales."""
-    return finish_sweep(critical(study, group, run=run), run)
+    with computing(workers, progress):
+        return finish_sweep(critical(study, group))
 
 
-def evolution(
-    result: DynamicCurvature, edges: Iterable[Pair], *, run: Runner = cached
-) -> pd.DataFrame:
+@cached
+def evolution(result: DynamicCurvature, edges: Iterable[Pair]) -> pd.DataFrame:
     """Some edges' curvature at all 55 scales, without waiting for the other edges."""
     network, chosen = result.network, list(edges)
     numbers = np.array([network.edge_number(edge) for edge in chosen], dtype=np.int64)
@@ -44,7 +57,8 @@ def evolution(
     return curves.set_axis(network.label(network.pair_numbers(chosen)))
 
 
-def strength_response(result: DynamicCurvature, edge: Pair, *, run: Runner = cached) -> pd.Series:
+@cached
+def strength_response(result: DynamicCurvature, edge: Pair) -> pd.Series:
     """An edge's curvature at the critical scale, at its own strength and over a range of others."""
     network = result.network
     tried = np.linspace(0.1, 1.0, 10) ** 2 * max(1.0, network.strengths.max())
@@ -52,19 +66,31 @@ def strength_response(result: DynamicCurvature, edge: Pair, *, run: Runner = cac
     return run(plan_strength_response(network, edge, strengths, scale=result.critical_scale))
 
 
-def modules(study: Study, group: str | None = None, *, run: Runner = cached) -> GeneModules:
+@cached
+def modules(
+    study: Study,
+    group: str | None = None,
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> GeneModules:
     """The tree of a group's gene modules."""
-    return run(plan_gene_modules(critical(study, group, run=run)))
+    with computing(workers, progress):
+        return run(plan_gene_modules(critical(study, group)))
 
 
-def distances(study: Study, *, run: Runner = cached) -> pd.DataFrame:
+@cached
+def distances(
+    study: Study, *, workers: int | None = None, progress: Progress | None = None
+) -> pd.DataFrame:
     """W1 between every two samples. Adding samples to a study computes only theirs."""
-    if study.distances is not None:
-        return study.distances
-    found = run(_plan_distances(study))
-    for across, within in _plan_additions(study):
-        found = enlarged(found, run(across), run(within))
-    return found
+    with computing(workers, progress):
+        if study.distances is not None:
+            return study.distances
+        found = run(_plan_distances(study))
+        for across, within in _plan_additions(study):
+            found = with_added(found, run(across), run(within))
+        return found
 
 
 def levels(study: Study) -> pd.DataFrame:
@@ -79,7 +105,7 @@ def levels(study: Study) -> pd.DataFrame:
     return values
 
 
-@lru_cache(maxsize=4)  # with a large cohort, even the plan takes a second
+@slow("Preparing the samples")
 def _plan_distances(study: Study) -> Job[pd.DataFrame]:
     if study.expression is None or study.clustering_graph is None:
         raise MissingInputError(f"This needs samples with expression, and {study.title} has none.")
@@ -87,10 +113,10 @@ def _plan_distances(study: Study) -> Job[pd.DataFrame]:
     return plan_sample_distances(first, study.clustering_graph)
 
 
-@lru_cache(maxsize=4)
+@slow("Preparing the samples")
 def _plan_additions(study: Study) -> list[tuple[Job[pd.DataFrame], Job[pd.DataFrame]]]:
     jobs, values = [], levels(study)
     for batch in study.inputs.added:
         earlier = values.iloc[:, : values.columns.get_loc(batch.values.columns[0])]
-        jobs.append(plan_enlargement(batch.values, earlier, study.clustering_graph))
+        jobs.append(plan_added_distances(batch.values, earlier, study.clustering_graph))
     return jobs

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeAlias
 
 import networkx as nx
 import pandas as pd
 
-from ricciscope.chunks import Runner
 from ricciscope.errors import InputError, MissingInputError, UnknownGeneError, name_some
-from ricciscope.io.networks import match_network
+from ricciscope.io.networks.reading import match_network
+from ricciscope.jobs import Progress, Rng, computing, run, slow
 from ricciscope.network.arrays import as_arrays
-from ricciscope.network.flow import ROUNDS, RicciFlow, run_flow
+from ricciscope.network.flow import ROUNDS, RicciFlow, ricci_flow
 from ricciscope.network.layout import plan_layout
 from ricciscope.network.topology import expression_on
 from ricciscope.stats import comparison
@@ -24,9 +23,8 @@ from ricciscope.stats.per_sample import plan_sample_curvature
 from ricciscope.stats.recipe import SANDHU, Recipe
 from ricciscope.stats.resampling import patient_names
 from ricciscope.study.analyses import critical
+from ricciscope.study.caching import cached
 from ricciscope.study.model import Study
-from ricciscope.study.running import cached
-from ricciscope.study.subtypes import groups_are_clusters
 from ricciscope.study.uncertainty import group_size, patients_of, resampling
 
 Side: TypeAlias = tuple[Study, str]
@@ -86,7 +84,8 @@ def choose_groups(study: Study, case: str | None, control: str | None) -> tuple[
     return study.choose_group(case), study.choose_group(control)
 
 
-@lru_cache(maxsize=32)
+@cached
+@slow("Preparing the groups")
 def contrast(
     study: Study,
     case: str | None = None,
@@ -114,108 +113,152 @@ def contrast(
     return Contrast(study, case, control, groups)
 
 
+@cached
 def compare(
-    chosen: Contrast, *, permutations: int = PERMUTATIONS, seed: int = 0, run: Runner = cached
+    chosen: Contrast,
+    *,
+    permutations: int = PERMUTATIONS,
+    rng: Rng = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Comparison:
     """Edges, genes and distributions in both groups. With 0 permutations it answers at once.
 
     Groups that are clusters of the same data differ by construction, and so get no p-values.
     """
-    permutations = 0 if groups_are_clusters(chosen.study) else permutations
-    return comparison.compare(chosen.groups, permutations=permutations, rng=seed, run=run)
+    with computing(workers, progress):
+        permutations = 0 if chosen.study.groups_are_clusters else permutations
+        return comparison.compare(chosen.groups, permutations=permutations, rng=rng)
 
 
-def all_pairs(chosen: Contrast, *, run: Runner = cached) -> AllPairs:
+@cached
+def all_pairs(
+    chosen: Contrast, *, workers: int | None = None, progress: Progress | None = None
+) -> AllPairs:
     """Every pair of genes in both groups. `.page(...)` sorts, filters and pages its table."""
-    return run(plan_all_pairs(chosen.groups))
+    with computing(workers, progress):
+        return run(plan_all_pairs(chosen.groups))
 
 
-def rankings(chosen: Contrast, *, run: Runner = cached) -> pd.DataFrame:
+@cached
+def rankings(
+    chosen: Contrast, *, workers: int | None = None, progress: Progress | None = None
+) -> pd.DataFrame:
     """Pairs' ranks by Δκ against their ranks by differential co-expression."""
-    return run(plan_rankings(all_pairs(chosen, run=run)))
+    with computing(workers, progress):
+        return run(plan_rankings(all_pairs(chosen)))
 
 
+@cached
 def cohorts(
     chosen: Iterable[Contrast],
     *,
     permutations: int = PERMUTATIONS,
-    seed: int = 0,
-    run: Runner = cached,
+    rng: Rng = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Several comparisons in one table."""
-    listed = list(chosen)
-    names = _distinct([(each.study, each.title) for each in listed])
-    results = (compare(each, permutations=permutations, seed=seed, run=run) for each in listed)
-    return comparison.cohort_table(dict(zip(names, results, strict=True)))
+    with computing(workers, progress):
+        listed = list(chosen)
+        names = _distinct([(each.study, each.title) for each in listed])
+        results = (compare(each, permutations=permutations, rng=rng) for each in listed)
+        return comparison.cohort_table(dict(zip(names, results, strict=True)))
 
 
+@cached
 def per_sample(
-    study: Study, *, graph: nx.Graph | None = None, run: Runner = cached
+    study: Study,
+    *,
+    graph: nx.Graph | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """The sample sheet, with each sample's curvature beside it."""
-    curvature = run(plan_sample_curvature(study.expression_levels(), _topology(study, graph)))
-    return study.sheet.reindex(curvature.index).assign(sample_curvature=curvature)
+    with computing(workers, progress):
+        curvature = run(plan_sample_curvature(study.expression_levels(), _topology(study, graph)))
+        return study.sheet.reindex(curvature.index).assign(sample_curvature=curvature)
 
 
+@cached
 def flow(
-    study: Study, group: str | None = None, *, rounds: int = ROUNDS, run: Runner = cached
+    study: Study,
+    group: str | None = None,
+    *,
+    rounds: int = ROUNDS,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> RicciFlow:
     """Ricci flow on a group's network."""
-    return run_flow(study.arrays(group), rounds, run)
+    with computing(workers, progress):
+        return ricci_flow(study.arrays(group), rounds=rounds)
 
 
+@cached
 def side_by_side(
     sides: Sequence[Side],
     focus: Iterable[str] | None = None,
     *,
     hops: int = 2,
     threshold: float = 0.0,
-    run: Runner = cached,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> SideBySide:
     """Groups of one study or of several, each at its own n and critical scale, in one layout."""
-    if len(sides) < 2:
-        raise InputError("Choose two groups or more to put side by side.")
-    named = dict(zip(_distinct(sides), sides, strict=True))
-    genes = sides[0][0].focus_genes(sides[0][1]) if focus is None else list(focus)
-    networks = {name: study.arrays(group) for name, (study, group) in named.items()}
-    union = nx.Graph()
-    for network in networks.values():
-        at_focus = network.genes.isin(genes)[network.edges].any(axis=1)
-        union.add_edges_from(network.label(network.edges[at_focus]))
-    if not union:
-        raise UnknownGeneError(f"None of these groups' networks has {name_some(genes)}.")
-    rows, edges = {}, {}
-    for name, (study, group) in named.items():
-        result = critical(study, group, run=run)
-        edges[name] = neighbourhood(result, genes, hops=hops, threshold=threshold)
-        union.add_edges_from(edges[name].index)
-        rows[name] = {
-            "n": group_size(study, group),
-            "critical_scale": result.critical_scale,
-            "edge_count": len(edges[name]),
-            "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
-        }
-    groups = pd.DataFrame.from_dict(rows, orient="index").rename_axis("group")
-    drawn = [*genes, *(gene for table in edges.values() for pair in table.index for gene in pair)]
-    arrays = as_arrays(union)
-    positions = run(plan_layout(arrays.among(arrays.genes.isin(drawn))))
-    return SideBySide(named, genes, groups, edges, positions, union)
+    with computing(workers, progress):
+        if len(sides) < 2:
+            raise InputError("Choose two groups or more to put side by side.")
+        named = dict(zip(_distinct(sides), sides, strict=True))
+        genes = sides[0][0].focus_genes(sides[0][1]) if focus is None else list(focus)
+        networks = {name: study.arrays(group) for name, (study, group) in named.items()}
+        union = nx.Graph()
+        for network in networks.values():
+            at_focus = network.genes.isin(genes)[network.edges].any(axis=1)
+            union.add_edges_from(network.label(network.edges[at_focus]))
+        if not union:
+            raise UnknownGeneError(f"None of these groups' networks has {name_some(genes)}.")
+        rows, edges = {}, {}
+        for name, (study, group) in named.items():
+            result = critical(study, group)
+            edges[name] = neighbourhood(result, genes, hops=hops, threshold=threshold)
+            union.add_edges_from(edges[name].index)
+            rows[name] = {
+                "n": group_size(study, group),
+                "critical_scale": result.critical_scale,
+                "edge_count": len(edges[name]),
+                "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
+            }
+        groups = pd.DataFrame.from_dict(rows, orient="index").rename_axis("group")
+        drawn = [
+            *genes,
+            *(gene for table in edges.values() for pair in table.index for gene in pair),
+        ]
+        arrays = as_arrays(union)
+        positions = run(plan_layout(arrays.subgraph(arrays.genes.isin(drawn))))
+        return SideBySide(named, genes, groups, edges, positions, union)
 
 
+@cached
 def equal_size(
-    view: SideBySide, *, subsamples: int = SUBSAMPLES, seed: int = 0, run: Runner = cached
+    view: SideBySide,
+    *,
+    subsamples: int = SUBSAMPLES,
+    rng: Rng = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> EqualSize:
     """What each group keeps and loses of the edges in `view`, and of all at its focus genes.
 
     Every group is taken at the smallest group's n, and at the smallest critical scale.
     """
-    if unknown := list(view.groups.index[view.groups["n"].isna()]):
-        raise MissingInputError(f"The number of patients behind {name_some(unknown)} is unknown.")
-    size, scale = int(view.groups["n"].min()), float(view.groups["critical_scale"].min())
-    draws = {name: resampling(*side, size=size) for name, side in view.sides.items()}
-    return at_equal_size(
-        draws, view.union.edges, scale=scale, subsamples=subsamples, rng=seed, run=run
-    )
+    with computing(workers, progress):
+        if unknown := list(view.groups.index[view.groups["n"].isna()]):
+            raise MissingInputError(
+                f"The number of patients behind {name_some(unknown)} is unknown."
+            )
+        size, scale = int(view.groups["n"].min()), float(view.groups["critical_scale"].min())
+        draws = {name: resampling(*side, size=size) for name, side in view.sides.items()}
+        return at_equal_size(draws, view.union.edges, scale=scale, subsamples=subsamples, rng=rng)
 
 
 def _topology(study: Study, graph: nx.Graph | None) -> nx.Graph:

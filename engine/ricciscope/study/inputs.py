@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ricciscope.io.expression import Expression
+from ricciscope.io.expression.scales import Scale
 from ricciscope.io.receipts import Receipt
-from ricciscope.io.scales import Scale
 from ricciscope.network.arrays import NetworkArrays
 
 PAPER_FOCUS = ("EWSR1", "FLI1", "ETV6")

@@ -11,11 +11,13 @@ import pandas as pd
 from ricciscope.errors import InputError, MissingInputError, name_some
 from ricciscope.io.expression import Expression
 from ricciscope.io.receipts import Receipt
+from ricciscope.jobs import slow
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
 from ricciscope.network.weighting import MIN_SAMPLES, weight_quietly
 from ricciscope.study.inputs import PAPER_FOCUS, Inputs, Settings
 
 ALL_SAMPLES = "All samples"
+ELKIN_2024 = "10.1038/s41598-023-49930-4"
 SIMULATED = "Simulated data, not from patients"
 CENTRED = (
     "These values are centred on 0, like z-scores or log ratios. They do not say how much a gene "
@@ -39,6 +41,8 @@ class Study:
         networks: Ready-made weighted networks by group. `.graph["samples"]` is their n, if known.
         distances: Ready-made distances between samples.
         focus: The genes that views open on.
+        publication: The DOI of the paper whose own results these are.
+        cluster_columns: The sheet's columns that hold clusters found from these same data.
         inputs: What the study was made from.
         topology, genes: Where `curvature_graph` came from, as in `Settings`.
         receipt: What was read and done, by section.
@@ -57,13 +61,15 @@ class Study:
     distances: pd.DataFrame | None = None
     focus: tuple[str, ...] = PAPER_FOCUS
     simulated: bool = False
+    publication: str | None = None
+    cluster_columns: tuple[str, ...] = ()
     inputs: Inputs = field(default_factory=Inputs, repr=False)
     topology: str | None = None
     genes: str | None = None
     receipt: Mapping[str, Receipt] = field(default_factory=dict, repr=False)
-    _built: dict[str, tuple[nx.Graph, NetworkArrays]] = field(
-        default_factory=dict, init=False, repr=False
-    )
+
+    def __deepcopy__(self, _: object) -> "Study":
+        return self  # a copy of a result is still about this study
 
     @property
     def measured(self) -> Expression:
@@ -78,6 +84,11 @@ class Study:
         scale = self.inputs.measured.scale if self.inputs.measured else None
         columns = self.group_column or "", self.patient_column or ""
         return Settings(*columns, scale, self.topology, self.genes, self.focus)
+
+    @property
+    def groups_are_clusters(self) -> bool:
+        """Whether the labels come from the very data that they divide, which rules out p-values."""
+        return self.group_column in self.cluster_columns
 
     @cached_property
     def labels(self) -> pd.Series:
@@ -124,11 +135,11 @@ class Study:
 
     def network(self, group: str | None = None) -> nx.Graph:
         """A group's weighted network."""
-        return self._build(self.choose_group(group))[0]
+        return _weighted(self, self.choose_group(group))[0]
 
     def arrays(self, group: str | None = None) -> NetworkArrays:
         """A group's weighted network, ready for the curvature functions."""
-        return self._build(self.choose_group(group))[1]
+        return _weighted(self, self.choose_group(group))[1]
 
     def focus_genes(self, group: str | None = None) -> list[str]:
         """The focus genes in a group's network; if there are none, its best-connected gene."""
@@ -169,10 +180,10 @@ class Study:
         made_by = f"RicciScope {version('ricciscope')}"
         return {**mark, "study": self.title, "source": self.source, "made by": made_by}
 
-    def _build(self, group: str) -> tuple[nx.Graph, NetworkArrays]:
-        if group not in self._built:
-            network = self.networks.get(group) or weight_quietly(
-                self.expression_of(group), self.curvature_graph
-            )
-            self._built[group] = network, as_arrays(network)
-        return self._built[group]
+
+@slow("Weighting the network")
+def _weighted(study: Study, group: str) -> tuple[nx.Graph, NetworkArrays]:
+    network = study.networks.get(group) or weight_quietly(
+        study.expression_of(group), study.curvature_graph
+    )
+    return network, as_arrays(network)

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ricciscope.chunks import Runner
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.expression import Expression, read_expression
 from ricciscope.io.files import FilePath
 from ricciscope.io.sheets import read_sample_sheet
+from ricciscope.jobs import Progress, caching, computing, memoised, run
+from ricciscope.jobs.context import UNOWNED
 from ricciscope.network.weighting import is_constant
-from ricciscope.samples.enlarging import plan_new_distances
-from ricciscope.samples.placement import CONFIDENCE, UNLIKE, Reference, placed, plan_reference
+from ricciscope.samples.added_distances import plan_new_distances
+from ricciscope.samples.placement import CONFIDENCE, UNLIKE, SubtypeModel, placed, plan_reference
 from ricciscope.study import analyses, subtypes
-from ricciscope.study.editing import spelled_like
+from ricciscope.study.caching import cached
 from ricciscope.study.model import Study
-from ricciscope.study.running import cached
+from ricciscope.study.sheets import spelled_like
 
 RESEARCH_ONLY = "For research only. This is not a diagnosis."
 LOW_PURITY = 0.6
@@ -50,7 +51,7 @@ class Placement:
     study: Study
     samples: pd.DataFrame
     distances: pd.DataFrame | None
-    reference: Reference
+    reference: SubtypeModel
 
     def nearest(self, sample: str) -> pd.DataFrame:
         """A new sample's nearest patients: their `distance`, `label` and `purity`."""
@@ -130,29 +131,37 @@ def read_new(study: Study, files: Sequence[FilePath], sheet: FilePath | None = N
     return NewSamples(expression, None if rows is None else rows.values, warnings)
 
 
+@cached
 def place(
-    study: Study, new: pd.DataFrame, *, sheet: pd.DataFrame | None = None, run: Runner = cached
+    study: Study,
+    new: pd.DataFrame,
+    *,
+    sheet: pd.DataFrame | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Placement:
     """Place `new` samples, read `like` the study's own. Their `sheet` may give their purity."""
-    cohort = study.expression_of()
-    table, model = placed(
-        _with_gaps(study, new), cohort, study.labels, _patients(study), _SEED, run
-    )
-    table["subtype"] = table["subtype"].mask(table["unfamiliar"])
-    table["purity"] = purities(pd.DataFrame() if sheet is None else sheet).reindex(table.index)
-    distances = None
-    if subtypes.has_wasserstein(study):
-        distances = run(plan_new_distances(new, analyses.levels(study), study.clustering_graph))
-        table = table.join(subtypes.sample_map(study, run=run).locate(distances))
-    return Placement(study, table, distances, model)
+    with computing(workers, progress), caching(UNOWNED):  # these patients are in no study yet
+        cohort = study.expression_of()
+        table, model = placed(
+            _with_gaps(study, new), cohort, study.labels, _patients(study), _SEED, run
+        )
+        table["subtype"] = table["subtype"].mask(table["unfamiliar"])
+        table["purity"] = purities(pd.DataFrame() if sheet is None else sheet).reindex(table.index)
+        distances = None
+        if subtypes.has_wasserstein(study):
+            distances = run(plan_new_distances(new, analyses.levels(study), study.clustering_graph))
+            table = table.join(subtypes.sample_map(study).locate(distances))
+        return Placement(study, table, distances, model)
 
 
-def reference(study: Study, *, run: Runner = cached) -> Reference:
+@cached
+def reference(study: Study) -> SubtypeModel:
     """The model of the study's subtypes, with its cross-validated `confusion` matrix."""
-    return _reference(study, run)
+    return _reference(study)
 
 
-def accuracy_in_words(study: Study, model: Reference) -> str:
+def accuracy_in_words(study: Study, model: SubtypeModel) -> str:
     """How often the model was right about samples that it had not seen."""
     right = (model.predicted == model.labels).sum()
     return (
@@ -186,8 +195,8 @@ def purities(sheet: pd.DataFrame) -> pd.Series:
     return pd.Series(index=sheet.index, dtype=float, name="purity")
 
 
-@subtypes.remembered
-def _reference(study: Study, run: Runner) -> Reference:
+@memoised
+def _reference(study: Study) -> SubtypeModel:
     return run(plan_reference(study.expression_of(), study.labels, _patients(study), _SEED))
 
 

@@ -15,12 +15,12 @@ import pandas as pd
 import pyarrow as pa
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.io.depmap import read_cell_lines, read_gene_effects
-from ricciscope.io.drugs import read_drugs
+from ricciscope.folders import home_folder, private_folder
 from ricciscope.io.files import FilePath
-from ricciscope.io.gene_lists import read_gene_list
-from ricciscope.io.gene_sets import read_gene_sets
-from ricciscope.study.folders import home_folder, private_folder
+from ricciscope.io.references.depmap import read_cell_lines, read_gene_effects
+from ricciscope.io.references.drugs import read_drugs
+from ricciscope.io.references.gene_lists import read_gene_list
+from ricciscope.io.references.gene_sets import read_gene_sets
 
 FORMAT_VERSION = 1
 MAX_NAME = 100

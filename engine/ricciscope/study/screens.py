@@ -4,65 +4,76 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from ricciscope.chunks import Runner
+from ricciscope.jobs import Progress, computing, run
 from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.perturb.doubles import DoubleKnockouts, screen_doubles
+from ricciscope.perturb.doubles import DoubleKnockouts, double_knockouts
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
 from ricciscope.perturb.explanation import Explanation, plan_explanation
 from ricciscope.perturb.ranking import Screen
 from ricciscope.perturb.screens import plan_dampening_curves, plan_edge_screen, plan_knockout_screen
+from ricciscope.study.caching import cached
 from ricciscope.study.model import Study
-from ricciscope.study.running import cached
 from ricciscope.targets.table import PREDICTIONS
 
 _CURVES = 6
 
 
+@cached
 def knockouts(
     study: Study,
     group: str | None = None,
     pairs: Sequence[Pair] | None = None,
     *,
-    run: Runner = cached,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Screen:
     """Every gene knocked out."""
-    return run(plan_knockout_screen(study.arrays(group), _watched(study, group, pairs)))
+    with computing(workers, progress):
+        return run(plan_knockout_screen(study.arrays(group), _watched(study, group, pairs)))
 
 
+@cached
 def dampenings(
     study: Study,
     group: str | None = None,
     pairs: Sequence[Pair] | None = None,
     *,
-    run: Runner = cached,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Screen:
     """Every edge dampened, but for the bridges."""
-    return run(plan_edge_screen(study.arrays(group), _watched(study, group, pairs)))
+    with computing(workers, progress):
+        return run(plan_edge_screen(study.arrays(group), _watched(study, group, pairs)))
 
 
-def top_curves(edges: Screen, pair: Pair, *, run: Runner = cached) -> pd.DataFrame:
+@cached
+def top_curves(edges: Screen, pair: Pair) -> pd.DataFrame:
     """The dampening curves of the six edges in `dampenings` that move one pair most."""
     top = edges.ranked(pair)["delta"].abs().nlargest(_CURVES)
     return run(plan_dampening_curves(edges.network, top.index, pair))
 
 
+@cached
 def explanation(
-    study: Study, group: str | None, pair: Pair, knock_out: Iterable[str], *, run: Runner = cached
+    study: Study, group: str | None, pair: Pair, knock_out: Iterable[str]
 ) -> Explanation:
     """One pair's transport before and after a knockout."""
     return run(plan_explanation(study.arrays(group), pair, knock_out))
 
 
+@cached
 def doubles(
     study: Study,
     group: str | None = None,
     pairs: Sequence[Pair] | None = None,
     *,
     genes: Iterable[str] | None = None,
-    run: Runner = cached,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> DoubleKnockouts:
     """Every two candidates, or every two of `genes`, knocked out together."""
-    return screen_doubles(study.arrays(group), _watched(study, group, pairs), genes, run)
+    with computing(workers, progress):
+        return double_knockouts(study.arrays(group), _watched(study, group, pairs), genes=genes)
 
 
 def about(

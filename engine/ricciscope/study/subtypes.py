@@ -1,14 +1,9 @@
 """A study's clusters: each method's, how they compare with the sheet, the map and marker genes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache, wraps
-from typing import Any, ParamSpec, cast
-
 import pandas as pd
 
-from ricciscope.chunks import Result, Runner
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import Progress, computing, memoised, run
 from ricciscope.samples import clustering
 from ricciscope.samples.clustering import (
     Agreement,
@@ -23,30 +18,11 @@ from ricciscope.samples.geometry import SampleMap, View, plan_expression_distanc
 from ricciscope.samples.markers import plan_marker_genes
 from ricciscope.samples.methods import CONSENSUS, TITLES
 from ricciscope.study import analyses
+from ricciscope.study.caching import cached
 from ricciscope.study.model import Study
-from ricciscope.study.running import cached
 
 _SEED = 0
 _STORED_CLUSTERS = "Clusters by "
-_Arguments = ParamSpec("_Arguments")
-
-
-@dataclass(frozen=True)
-class _AnyRunner:
-    run: Any = field(compare=False)
-
-
-def remembered(function: Callable[_Arguments, Result]) -> Callable[_Arguments, Result]:
-    """Keep recent results in memory: keying a large cohort's jobs is too slow for every view.
-
-    The last argument is the runner, which has no bearing on a result.
-    """
-    call = cast(Callable[..., Result], function)
-    kept = lru_cache(maxsize=16)(lambda given, runner: call(*given, runner.run))
-    return cast(
-        Callable[_Arguments, Result],
-        wraps(function)(lambda *given: kept(given[:-1], _AnyRunner(given[-1]))),
-    )
 
 
 def methods(study: Study) -> dict[str, str]:
@@ -57,12 +33,13 @@ def methods(study: Study) -> dict[str, str]:
     return {name: title for name, title in TITLES.items() if name not in needs_w1}
 
 
-def usual_k(study: Study, method: str, *, run: Runner = cached) -> int:
+@cached
+def usual_k(study: Study, method: str) -> int:
     """One cluster for each label; without labels, the suggested number."""
     groups = known_labels(study).nunique()
     if groups < 2:
-        return suggestion(study, method, run=run).suggested_k
-    return _papers_k(study, run) if method == "wasserstein" else int(groups)
+        return suggestion(study, method).suggested_k
+    return _papers_k(study) if method == "wasserstein" else int(groups)
 
 
 def has_wasserstein(study: Study) -> bool:
@@ -72,44 +49,65 @@ def has_wasserstein(study: Study) -> bool:
     return study.settings.scale != "centred"
 
 
+@cached
 def clusters(
-    study: Study, method: str = "wasserstein", k: int | None = None, *, run: Runner = cached
+    study: Study,
+    method: str = "wasserstein",
+    k: int | None = None,
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Clustering:
     """A method's clusters; by default, the suggested number. Every k up to 10 is then ready."""
-    usual, asked = ks_to_try(size(study)), ks_to_try(size(study), k)
-    return _clusterings(study, method, tuple(usual if asked[0] in usual else asked), run).at(k)
+    with computing(workers, progress):
+        usual, asked = ks_to_try(size(study)), ks_to_try(size(study), k)
+        return _clusterings(study, method, tuple(usual if asked[0] in usual else asked)).at(k)
 
 
-def suggestion(study: Study, method: str = "wasserstein", *, run: Runner = cached) -> Clusterings:
+@cached
+def suggestion(
+    study: Study,
+    method: str = "wasserstein",
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Clusterings:
     """The `suggested_k`, and the `evidence` for it."""
-    return _clusterings(study, method, tuple(ks_to_try(size(study))), run)
+    with computing(workers, progress):
+        return _clusterings(study, method, tuple(ks_to_try(size(study))))
 
 
-def side_by_side(
-    study: Study, k: int | None = None, *, run: Runner = cached
+@cached
+def by_method(
+    study: Study,
+    k: int | None = None,
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each sample's cluster by method; and their `k`, `stability`, `adjusted_rand`, `accuracy`.
 
     By default k is the number of labels, or else the one that the last method suggests. Scores
     count every labelled sample, outliers too, so that all methods are judged on the same ones.
     """
-    names, labels = list(methods(study)), known_labels(study)
-    if k is None and labels.nunique() > 1:
-        ks = {name: usual_k(study, name, run=run) for name in names}
-    else:
-        chosen = suggestion(study, names[-1], run=run).suggested_k if k is None else k
-        ks = dict.fromkeys(names, chosen)
-    found = {name: clusters(study, name, ks[name], run=run) for name in names}
-    scores = pd.DataFrame({"k": ks}).rename_axis("method")
-    for name, result in found.items():
-        assert result.evidence is not None
-        scores.loc[name, "stability"] = result.evidence.loc[ks[name], "stability"]
-        if labels.nunique() > 1:
-            match = agreement(result, labels, count_outliers=True)
-            scores.loc[name, "adjusted_rand"] = match.adjusted_rand
-            scores.loc[name, "accuracy"] = match.agreeing / match.compared
-    partitions = pd.DataFrame({name: result.labels for name, result in found.items()})
-    return partitions.rename_axis("sample"), scores
+    with computing(workers, progress):
+        names, labels = list(methods(study)), known_labels(study)
+        if k is None and labels.nunique() > 1:
+            ks = {name: usual_k(study, name) for name in names}
+        else:
+            chosen = suggestion(study, names[-1]).suggested_k if k is None else k
+            ks = dict.fromkeys(names, chosen)
+        found = {name: clusters(study, name, ks[name]) for name in names}
+        scores = pd.DataFrame({"k": ks}).rename_axis("method")
+        for name, result in found.items():
+            assert result.evidence is not None
+            scores.loc[name, "stability"] = result.evidence.loc[ks[name], "stability"]
+            if labels.nunique() > 1:
+                match = agreement(result, labels, count_outliers=True)
+                scores.loc[name, "adjusted_rand"] = match.adjusted_rand
+                scores.loc[name, "accuracy"] = match.agreeing / match.compared
+        partitions = pd.DataFrame({name: result.labels for name, result in found.items()})
+        return partitions.rename_axis("sample"), scores
 
 
 def in_words(study: Study, found: Clustering) -> str:
@@ -137,7 +135,8 @@ def suggestion_in_words(found: Clusterings) -> str:
     return f"At no number do all clusters hold under resampling; {k} comes nearest."
 
 
-@lru_cache(maxsize=16)
+@cached
+@memoised
 def against_labels(study: Study, found: Clustering) -> Agreement:
     """The clusters paired with the study's labels."""
     return agreement(found, known_labels(study))
@@ -164,7 +163,8 @@ def groups_are_clusters(study: Study) -> bool:
     return (study.group_column or "").startswith(_STORED_CLUSTERS)
 
 
-@lru_cache(maxsize=16)
+@cached
+@memoised
 def cautions(study: Study, found: Clustering) -> list[str]:
     """In plain words, the reasons to doubt that these clusters are subtypes."""
     said = []
@@ -187,37 +187,42 @@ def cautions(study: Study, found: Clustering) -> list[str]:
     return said
 
 
-def sample_map(study: Study, *, run: Runner = cached) -> SampleMap:
+@cached
+def sample_map(study: Study) -> SampleMap:
     """The samples in a plane: by W1, or by correlation where there is no W1."""
-    return _sample_map(study, run)
+    return _sample_map(study)
 
 
-def shown_distances(study: Study, *, run: Runner = cached) -> pd.DataFrame:
+@cached
+def shown_distances(study: Study) -> pd.DataFrame:
     """The distances of the map and the heatmap, whichever method made the clusters."""
-    return distances(study, "wasserstein" if has_wasserstein(study) else "correlation", run)
+    return _view_distances(study, "wasserstein" if has_wasserstein(study) else "correlation")
 
 
+@cached
 def markers(
     study: Study,
     first: str | int,
     second: str | int | None = None,
     *,
     among: Clustering | None = None,
-    run: Runner = cached,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """The genes that separate two labels, or two clusters `among` those given, which get no q.
 
     Without a `second`, the first is compared with all the other groups.
     """
-    groups = known_labels(study) if among is None else among.labels.drop(among.outliers)
-    for name in (first, second):
-        if name is not None and not (groups == name).any():
-            raise InputError(
-                f"There is no group {name}. There are {name_some(groups.unique(), 12)}."
-            )
-    others = groups != first if second is None else groups == second
-    sides = tuple(groups.index[groups == first]), tuple(groups.index[others])
-    return _markers(study, *sides, among is not None or groups_are_clusters(study), run).copy()
+    with computing(workers, progress):
+        groups = known_labels(study) if among is None else among.labels.drop(among.outliers)
+        for name in (first, second):
+            if name is not None and not (groups == name).any():
+                raise InputError(
+                    f"There is no group {name}. There are {name_some(groups.unique(), 12)}."
+                )
+        others = groups != first if second is None else groups == second
+        sides = tuple(groups.index[groups == first]), tuple(groups.index[others])
+        return _markers(study, *sides, among is not None or groups_are_clusters(study))
 
 
 def known_labels(study: Study) -> pd.Series:
@@ -225,39 +230,39 @@ def known_labels(study: Study) -> pd.Series:
     return study.labels[study.labels.notna() & (study.labels != "")]
 
 
-@remembered
-def distances(study: Study, view: View, run: Runner) -> pd.DataFrame:
+@memoised
+def _view_distances(study: Study, view: View) -> pd.DataFrame:
     """The distances between samples that a method works on."""
     if view == "wasserstein":
         if study.expression is not None:
             study.expression_levels()  # which refuses centred values
-        return analyses.distances(study, run=run)
+        return analyses.distances(study)
     return run(plan_expression_distances(study.expression_of(), view))
 
 
-@remembered
-def _clusterings(study: Study, method: str, ks: tuple[int, ...], run: Runner) -> Clusterings:
-    return clustering.clusterings(lambda view: distances(study, view, run), method, ks, _SEED, run)
+@memoised
+def _clusterings(study: Study, method: str, ks: tuple[int, ...]) -> Clusterings:
+    return clustering.clusterings(lambda view: _view_distances(study, view), method, ks, _SEED)
 
 
-@remembered
+@memoised
 def _markers(
-    study: Study, first: tuple[str, ...], second: tuple[str, ...], from_clusters: bool, run: Runner
+    study: Study, first: tuple[str, ...], second: tuple[str, ...], from_clusters: bool
 ) -> pd.DataFrame:
     graph = study.clustering_graph if has_wasserstein(study) else None
     values = study.expression_of()
     return run(plan_marker_genes(values, first, second, from_clusters=from_clusters, graph=graph))
 
 
-@remembered
-def _sample_map(study: Study, run: Runner) -> SampleMap:
-    return run(plan_sample_map(shown_distances(study, run=run)))
+@memoised
+def _sample_map(study: Study) -> SampleMap:
+    return run(plan_sample_map(shown_distances(study)))
 
 
-@remembered
-def _papers_k(study: Study, run: Runner) -> int:
+@memoised
+def _papers_k(study: Study) -> int:
     """As the paper cuts: a lone outlier is an extra cluster."""
-    w1 = distances(study, "wasserstein", run)
+    w1 = _view_distances(study, "wasserstein")
     return clusters_for_groups(w1, known_labels(study).nunique()).k
 
 

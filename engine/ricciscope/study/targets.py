@@ -1,7 +1,6 @@
 """A study's drug targets and enrichment, from the catalogue and the user's reference files."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -9,12 +8,12 @@ import pandas as pd
 
 from ricciscope.errors import DownloadError, InputError, name_some
 from ricciscope.io import catalogue
-from ricciscope.io.drugs import CATALOGUE_FILE, read_drugs
-from ricciscope.io.gene_sets import read_gene_sets
 from ricciscope.io.genes import to_symbols
+from ricciscope.io.references.drugs import CATALOGUE_FILE, read_drugs
+from ricciscope.io.references.gene_sets import read_gene_sets
+from ricciscope.jobs import memo, memoised
 from ricciscope.perturb.ranking import Screen
-from ricciscope.study import ewing
-from ricciscope.study.model import Study
+from ricciscope.study.model import ELKIN_2024, Study
 from ricciscope.study.references import KINDS, Reference, kept_effects, references
 from ricciscope.targets.dependency import dependency, disease_sizes
 from ricciscope.targets.enrichment import annotated_genes, enrich
@@ -60,7 +59,7 @@ def targets(
         medians = study.expression_of(study.choose_group(group)).reindex(genes).median(axis=1)
         evidence.append(Evidence(medians.to_frame("median_expression"), study.title))
     if not study.simulated:
-        if study.id == ewing.ID:
+        if study.publication == ELKIN_2024:
             evidence.append(reported_evidence(genes))
         evidence += [
             list_evidence(genes, kept.name, set(kept.table()["gene"]), kept.source)
@@ -80,7 +79,9 @@ def diseases() -> pd.Series:
 
 def usual_disease(study: Study) -> str | None:
     """The disease that is tested until another is chosen."""
-    return _EWING_DISEASE if study.id == ewing.ID and _EWING_DISEASE in diseases() else None
+    return (
+        _EWING_DISEASE if study.publication == ELKIN_2024 and _EWING_DISEASE in diseases() else None
+    )
 
 
 def collections() -> list[str]:
@@ -115,7 +116,7 @@ def enrichment(
 
 def retry_downloads() -> None:
     """A catalogue file that could not be had is not asked for again, until this is called."""
-    _read_once.cache_clear()
+    memo.clear()
 
 
 def _drugs(genes: pd.Index) -> Evidence:
@@ -169,7 +170,7 @@ def _from_catalogue(name: str, read: Callable[[Path], Any]) -> Any:
     return found
 
 
-@lru_cache(16)
+@memoised
 def _read_once(path: Path, _changed: int | None, read: Callable[[Path], Any]) -> Any:
     try:
         return read(catalogue.fetch(path.name))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ricciscope.chunks import Runner
 from ricciscope.errors import MissingInputError
+from ricciscope.jobs import Progress, Rng, computing, run
 from ricciscope.network.arrays import Pair
 from ricciscope.stats.resampling import (
     Resampling,
@@ -14,17 +14,17 @@ from ricciscope.stats.resampling import (
     sensitivity_check,
     subsample,
 )
-from ricciscope.stats.screen_stability import ScreenStability, repeat_screen
+from ricciscope.stats.screen_stability import ScreenStability, screen_stability
 from ricciscope.stats.support import (
     RESAMPLES,
     EdgeUncertainty,
     Support,
-    examine_edge,
+    edge_uncertainty,
     plan_edge_support,
 )
 from ricciscope.study.analyses import critical
+from ricciscope.study.caching import cached
 from ricciscope.study.model import Study
-from ricciscope.study.running import cached
 
 
 def patients_of(study: Study) -> pd.Series | None:
@@ -61,20 +61,23 @@ def resampling(study: Study, group: str | None = None, *, size: int | None = Non
     return subsample(expression, network, size, patients=patients)
 
 
+@cached
 def edge(
     study: Study,
     group: str | None,
     pair: Pair,
     *,
     resamples: int = RESAMPLES,
-    seed: int = 0,
-    run: Runner = cached,
+    rng: Rng = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> EdgeUncertainty:
     """One edge's interval, its band over the scales, and what topology alone gives."""
-    draws = resampling(study, group)
-    draws.network.edge_number(pair)  # refuse a wrong edge before any long work
-    scale = critical(study, group, run=run).critical_scale
-    return examine_edge(draws, pair, scale=scale, resamples=resamples, rng=seed, run=run)
+    with computing(workers, progress):
+        draws = resampling(study, group)
+        draws.network.edge_number(pair)  # refuse a wrong edge before any long work
+        scale = critical(study, group).critical_scale
+        return edge_uncertainty(draws, pair, scale=scale, resamples=resamples, rng=rng)
 
 
 def scatter(study: Study, group: str | None, pair: Pair) -> pd.DataFrame:
@@ -89,20 +92,24 @@ def scatter(study: Study, group: str | None, pair: Pair) -> pd.DataFrame:
     return table.rename_axis(index="sample", columns=None)
 
 
+@cached
 def support(
     study: Study,
     group: str | None = None,
     pairs: list[Pair] | None = None,
     *,
     resamples: int = RESAMPLES,
-    seed: int = 0,
-    run: Runner = cached,
+    rng: Rng = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Support:
     """The critical curvature of some edges, by default all, in each resample."""
-    draws, scale = resampling(study, group), critical(study, group, run=run).critical_scale
-    return run(plan_edge_support(draws, pairs, scale=scale, resamples=resamples, rng=seed))
+    with computing(workers, progress):
+        draws, scale = resampling(study, group), critical(study, group).critical_scale
+        return run(plan_edge_support(draws, pairs, scale=scale, resamples=resamples, rng=rng))
 
 
+@cached
 def screen(
     study: Study,
     group: str | None = None,
@@ -110,10 +117,12 @@ def screen(
     *,
     edges: bool = False,
     resamples: int = RESAMPLES,
-    seed: int = 0,
-    run: Runner = cached,
+    rng: Rng = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> ScreenStability:
     """How stable the knockout screen, or the edge screen, is; by default for the watched pairs."""
-    watched = study.watched_pairs(group) if pairs is None else pairs
-    draws = resampling(study, group)
-    return repeat_screen(draws, watched, edges=edges, resamples=resamples, rng=seed, run=run)
+    with computing(workers, progress):
+        watched = study.watched_pairs(group) if pairs is None else pairs
+        draws = resampling(study, group)
+        return screen_stability(draws, watched, edges=edges, resamples=resamples, rng=rng)

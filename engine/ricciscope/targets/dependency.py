@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import library
 from ricciscope.targets.evidence import answers
 
 MIN_LINES = 3
@@ -29,8 +30,7 @@ def dependency(effects: pd.DataFrame, diseases: pd.Series, disease: str) -> pd.D
     >>> dependency(effects, pd.Series(list("AAABBB")), "A")["dependent"].item()
     'yes'
     """
-    from scipy import stats
-
+    stats = library("scipy.stats")
     sizes = disease_sizes(effects, diseases)
     if disease not in sizes:
         near = [name for name in sizes.index if str(disease).lower() in name.lower()]

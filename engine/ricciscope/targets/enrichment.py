@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
+from ricciscope.jobs import library
 
 MIN_SET_SIZE = 5
 
@@ -22,8 +23,7 @@ def enrich(
     >>> round(found["p"].item(), 3)  # 5/10 × 4/9
     0.222
     """
-    from scipy import stats
-
+    stats = library("scipy.stats")
     chosen, universe = _as_set(genes, "genes"), _as_set(background, "background")
     drawn = chosen & universe
     if not drawn:

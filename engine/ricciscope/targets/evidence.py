@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ricciscope.chunks import Array
 from ricciscope.columns.column import Column
 from ricciscope.io.genes import to_symbols
+from ricciscope.jobs import Array
 
 YES, NO = "yes", "no"
 NOT_LISTED = "not listed"

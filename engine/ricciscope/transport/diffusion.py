@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.kernel import kernel
 from ricciscope.transport.paths import Adjacency, four
 

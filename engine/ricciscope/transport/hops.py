@@ -7,7 +7,7 @@ method guesses both; rounds of breadth-first search then move the mass that the 
 
 import numpy as np
 
-from ricciscope.chunks import Array, slices
+from ricciscope.jobs import Array, slices
 from ricciscope.transport.kernel import converged, kernel, kernel_input
 from ricciscope.transport.paths import Adjacency
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from ricciscope.chunks import Array
 from ricciscope.errors import ConvergenceError
+from ricciscope.jobs import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.cut import Arcs, Cut, empty_arcs, empty_cut, set_arcs
 from ricciscope.transport.kernel import converged, inner, kernel, kernel_input
 from ricciscope.transport.simplex import solve

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.kernel import inner, kernel, kernel_input
 from ricciscope.transport.local import Measures, net_masses
 from ricciscope.transport.paths import FAR

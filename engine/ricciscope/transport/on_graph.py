@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.cut import Arcs, Cut, empty_arcs, empty_cut, set_arcs
 from ricciscope.transport.kernel import converged, kernel, kernel_input
 from ricciscope.transport.paths import adjacency

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ricciscope.chunks import Array, slices
+from ricciscope.jobs import Array, slices
 from ricciscope.transport.kernel import inner, kernel, kernel_input
 
 FAR = 64

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.cut import Arcs, Cut, change_sides, moving, next_tight, stop_moving
 from ricciscope.transport.kernel import inner
 from ricciscope.transport.tree import (

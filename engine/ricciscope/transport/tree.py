@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.transport.kernel import inner
 
 

@@ -1,12 +1,10 @@
 """Whether the findings would survive other patients."""
 
 from ricciscope.study import uncertainty
-from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.components.panel import heading as heading
 from ricciscope_dashboard.components.sections import Section, Sections
-from ricciscope_dashboard.fragments import fragment as fragment
 from ricciscope_dashboard.pages.certainty import edges, stability
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 SECTIONS = Sections(
     "How sure",
@@ -18,6 +16,11 @@ SECTIONS = Sections(
 )
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     uncertainty.resampling(view.study, view.group)  # a group that has none gets one message
     return [*SECTIONS.top(view), SECTIONS.body(view)]
+
+
+page = Page(
+    "certainty", "How sure", "certainty", _draw, [GROUP, SECTIONS.parameter], search={"gene": VALUE}
+)

@@ -3,24 +3,25 @@
 import pandas as pd
 
 from ricciscope.errors import name_some
+from ricciscope.narrative.uncertainty import FIRM
 from ricciscope.network.arrays import pair_name
-from ricciscope.stats.sentences import FIRM
 from ricciscope.stats.support import Support
 from ricciscope.study import analyses, uncertainty
 from ricciscope_dashboard.components import edge_certainty, edge_support
-from ricciscope_dashboard.components.base import Node, action, count, link_button, note, row
+from ricciscope_dashboard.components.base import count, empty, link_button, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.drawing import MOST_EDGES
+from ricciscope_dashboard.components.old_tables import by_pair, grid
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import by_pair, grid
-from ricciscope_dashboard.exports import exported_network
 from ricciscope_dashboard.figures import certainty
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT
-from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.view import Changes, View, pair_token
+from ricciscope_dashboard.routing.exports import exported_network
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import Changes, View
 
 _MOST_ROWS = 30
 
@@ -30,7 +31,7 @@ def _genes(view: View) -> list[str]:
 
 
 def _table(view: View, found: Support) -> pd.DataFrame:
-    result = analyses.critical(view.study, view.group, run=view.run)
+    result = analyses.critical(view.study, view.group)
     return found.beside(result, threshold(view)).sort_values("critical", ascending=False)
 
 
@@ -51,7 +52,7 @@ def focus_support(view: View) -> pd.DataFrame:
     network = view.network
     ends = network.edges[network.genes.isin(_genes(view))[network.edges].any(axis=1)]
     pairs = list(network.label(ends))
-    return _table(view, uncertainty.support(view.study, view.group, pairs, run=view.run))
+    return _table(view, uncertainty.support(view.study, view.group, pairs))
 
 
 def focus_answer(view: View) -> Node:
@@ -93,7 +94,7 @@ def focus_body(view: View) -> Node:
         f"The edges of {name_some(_genes(view), most=3)}",
         edge_support.caveat(table.attrs),
         graph(view, "intervals", drawn, height=rows_height(len(shown))),
-        len(shown) < len(table) and note(f"The {len(shown)} of highest curvature are drawn."),
+        len(shown) < len(table) and remark(f"The {len(shown)} of highest curvature are drawn."),
         fusion_caveat(shown.index),
         help=f"{edge_support.HELP} The filter keeps what lies right of the dotted line.",
         table=focus_support,
@@ -138,7 +139,7 @@ def whole_body(view: View) -> Node:
         edge_support.caveat(table.attrs),
         graph(view, "support", certainty.support(shown, _clicks(shown), threshold(view))),
         _listed(shown),
-        len(shown) < len(table) and note(f"The export has all {len(table):,} edges."),
+        len(shown) < len(table) and remark(f"The export has all {len(table):,} edges."),
         row(
             link_button("Show in the network", in_network),
             edge_support.in_full(view),

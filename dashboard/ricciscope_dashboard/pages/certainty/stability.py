@@ -4,23 +4,24 @@ import dash_mantine_components as dmc
 import pandas as pd
 
 from ricciscope.errors import InputError
+from ricciscope.narrative.uncertainty import FIRM
 from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.stats.sentences import FIRM
 from ricciscope.study import uncertainty
 from ricciscope.targets.table import PREDICTIONS
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import count, empty, remark, row
 from ricciscope_dashboard.components.edge_support import caveat
+from ricciscope_dashboard.components.old_tables import by_pair, grid
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import by_pair, grid
 from ricciscope_dashboard.components.watch_list import watch_list
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import certainty
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import DELTA_LIMIT, plain
-from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.view import PAGE, Changes, View, pair_token
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 _SCREENS = {"genes": "Knockouts", "edges": "Dampened edges"}
 _MOST_ROWS = 15
@@ -40,7 +41,7 @@ def _of_edges(view: View) -> bool:
 @exported
 def candidate_stability(view: View) -> pd.DataFrame:
     pair, edges = _pair(view), _of_edges(view)
-    found = uncertainty.screen(view.study, view.group, view.watched, edges=edges, run=view.run)
+    found = uncertainty.screen(view.study, view.group, view.watched, edges=edges)
     table = found.table(pair)
     table.attrs = {**table.attrs, "pair": pair_name(pair), "note": PREDICTIONS}
     return table
@@ -84,7 +85,7 @@ def choices(view: View) -> Node:
         size="xs",
     )
     screen = controls.segments(view, "screen", "Screen", _SCREENS, inline=True, size="xs")
-    return row(pair, screen, note(f"{PREDICTIONS}."))
+    return row(pair, screen, remark(f"{PREDICTIONS}."))
 
 
 @fragment
@@ -98,7 +99,7 @@ def candidates(view: View) -> Node:
         return panel(view, title, nothing, tools=widen)
     key, token = ("dampen", pair_token) if edges else ("out", str)
     clicks: list[Changes] = [
-        {"*": "shared", PAGE: "knockout", key: token(name)} for name in table.index
+        {"*": "local", PAGE: "knockout", key: token(name)} for name in table.index
     ]
     flat = by_pair(table) if edges else table.reset_index()
     shown = flat.set_index(flat.columns[0]).head(_MOST_ROWS)

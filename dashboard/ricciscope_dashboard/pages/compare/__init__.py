@@ -1,10 +1,6 @@
 """Groups against each other (Sandhu et al. 2015), and side by side (Elkin et al. 2024, Fig. 4)."""
 
-from ricciscope.errors import MissingInputError as MissingInputError
-from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.components.panel import heading as heading
 from ricciscope_dashboard.components.sections import Section, Sections
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import (
     changes,
     cohorts,
@@ -16,7 +12,9 @@ from ricciscope_dashboard.pages.compare import (
     shift,
     subtypes,
 )
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 _OF_TWO_GROUPS = {
     "shift": Section("Shift", shift.answer, shift.body),
@@ -37,10 +35,15 @@ SECTIONS = Sections(
 )
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     return [*SECTIONS.top(view), settings(view), SECTIONS.body(view)]
 
 
 @fragment
 def settings(view: View) -> Node:
     return view.choice("section", SECTIONS) in _OF_TWO_GROUPS and scope.settings(view)
+
+
+page = Page(
+    "compare", "Compare", "compare", _draw, [GROUP, SECTIONS.parameter], search={"gene": VALUE}
+)

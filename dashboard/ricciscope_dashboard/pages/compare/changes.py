@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ricciscope.chunks import Array
 from ricciscope.columns import written
 from ricciscope.errors import UnknownGeneError, name_some
+from ricciscope.jobs import Array
+from ricciscope.narrative import comparison as sentences
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.filtering import hops_from
-from ricciscope.stats import sentences
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.drawing import (
     MOST_EDGES,
     by_edge,
@@ -18,12 +18,14 @@ from ricciscope_dashboard.components.drawing import (
     paint,
     positions,
 )
+from ricciscope_dashboard.components.old_tables import by_pair, grid
 from ricciscope_dashboard.components.panel import columns, panel
-from ricciscope_dashboard.components.tables import by_pair, grid
 from ricciscope_dashboard.figures.style import DELTA_LIMIT, diverging_colours
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import details, scope
-from ricciscope_dashboard.view import VALUE, View, pair_token
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import VALUE, View
 
 _SCOPES = {"1": "1 hop", "2": "2 hops", "largest": "Largest changes", "whole": "Whole network"}
 _LARGEST = 25
@@ -77,7 +79,7 @@ def canvas(view: View) -> Node:
     result, drawn = scope.measured(view), _drawn(view)
     topology = result.groups.topology
     inside = np.isin(np.arange(len(topology.genes)), topology.edges[drawn])
-    network = topology.keeping(drawn).among(inside)
+    network = topology.edge_subgraph(drawn).subgraph(inside)
     genes, edges = (
         diverging_colours(table["difference"].to_numpy()[mask], DELTA_LIMIT)
         for table, mask in ((result.gene_table(), inside), (result.edges, drawn))
@@ -94,7 +96,7 @@ def canvas(view: View) -> Node:
         key=legend(details.delta_title(view), DELTA_LIMIT, "lower", "higher"),
     )
     limit = f"Only the {MOST_EDGES:,} edges that change most are drawn."
-    return [picture, note(limit) if drawn.sum() == MOST_EDGES else None]
+    return [picture, remark(limit) if drawn.sum() == MOST_EDGES else None]
 
 
 @fragment
@@ -103,14 +105,14 @@ def findings(view: View) -> Node:
     if waiting:
         return waiting
     if result.p_value is None:
-        return note(sentences.CIRCULAR)
+        return remark(sentences.CIRCULAR)
     found = result.edges["q_value"][_drawn(view)] <= sentences.LEVEL
     words = (
         f"Thick edges have a false discovery rate of {sentences.LEVEL:.0%} or less."
         if found.any()
         else f"No edge drawn here has a false discovery rate of {sentences.LEVEL:.0%} or less."
     )
-    return [note(words), paint(details.DRAWING, widths=by_edge(found[found] * 8.0))]
+    return [remark(words), paint(details.DRAWING, widths=by_edge(found[found] * 8.0))]
 
 
 @fragment
@@ -122,7 +124,8 @@ def edge_list(view: View) -> Node:
         view,
         "Edges, from the largest change",
         grid(by_pair(table), clicks, defined=scope.group_columns(view)),
-        len(table) < len(result.edges) and note(f"The export has all {len(result.edges):,} edges."),
+        len(table) < len(result.edges)
+        and remark(f"The export has all {len(result.edges):,} edges."),
         waiting,
         table=details.edge_differences,
     )

@@ -3,18 +3,19 @@
 import pandas as pd
 
 from ricciscope.columns import describe, written
-from ricciscope.stats.sentences import CIRCULAR, LEVEL
+from ricciscope.narrative.comparison import CIRCULAR, LEVEL
 from ricciscope.study import comparison
 from ricciscope.study.comparison import Contrast
-from ricciscope_dashboard.components.base import Node, count, note, row
+from ricciscope_dashboard.components.base import count, remark, row
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.figures.marks import rows_height
-from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.compare import scope
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def _contrasts(view: View) -> list[Contrast]:
@@ -32,13 +33,13 @@ def _contrasts(view: View) -> list[Contrast]:
 
 @exported
 def cohort_shifts(view: View) -> pd.DataFrame:
-    return scope.credited(view, comparison.cohorts(_contrasts(view), run=view.run))
+    return scope.credited(view, comparison.cohorts(_contrasts(view)))
 
 
 def _so_far(view: View, *, bar: bool) -> tuple[pd.DataFrame, Node]:
     table, waiting = meanwhile(view, cohort_shifts, bar=bar)
     if table is None:
-        table = comparison.cohorts(_contrasts(view), permutations=0, run=view.run)
+        table = comparison.cohorts(_contrasts(view), permutations=0)
     return table, waiting
 
 
@@ -69,7 +70,7 @@ def results(view: View) -> Node:
         "The shift in each cohort",
         graph(view, "cohorts", drawn, height=rows_height(len(table) + 1)),
         waiting,
-        note("Cohorts with one control group are not independent, and p is not corrected."),
+        remark("Cohorts with one control group are not independent, and p is not corrected."),
         table=cohort_shifts,
         figure=True,
     )
@@ -79,7 +80,7 @@ def results(view: View) -> Node:
         if name == "wilcoxon_p" or not name.endswith("_p")
     ]
     listed = grid(pd.DataFrame(rows, columns=["statistic", *table.index]), rows=len(rows))
-    caveat = note("The Wilcoxon figure is no valid p-value, since edges share patients.")
+    caveat = remark("The Wilcoxon figure is no valid p-value, since edges share patients.")
     return [overview, panel(view, "Δ in every statistic", listed, caveat, table=cohort_shifts)]
 
 

@@ -6,16 +6,17 @@ from dash import html
 from ricciscope.columns import describe
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.stats.measures import GENE_MEASURES
-from ricciscope_dashboard.components.base import Node, action, link_button, row
+from ricciscope_dashboard.components.base import empty, link_button, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.drawing import edge_id, paint
+from ricciscope_dashboard.components.old_tables import facts, short_table
 from ricciscope_dashboard.components.panel import panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import facts, short_table
-from ricciscope_dashboard.exports import exported, exported_network
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import scope
-from ricciscope_dashboard.view import View, pair_token
+from ricciscope_dashboard.routing.exports import exported, exported_network
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import View
 
 DRAWING = "changes"
 _MOST_PARTNERS = 40

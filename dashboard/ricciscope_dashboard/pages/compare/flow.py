@@ -6,14 +6,15 @@ from dash import html
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.flow import MAX_ROUNDS, ROUNDS, RicciFlow
 from ricciscope.study import comparison
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action
+from ricciscope_dashboard.components import old_controls as controls
 from ricciscope_dashboard.components.drawing import MOST_EDGES
+from ricciscope_dashboard.components.old_tables import by_pair, grid
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import by_pair, grid
-from ricciscope_dashboard.exports import exported, exported_network
 from ricciscope_dashboard.figures import comparison as figures
-from ricciscope_dashboard.view import PAGE, Changes, View, pair_token
+from ricciscope_dashboard.routing.exports import exported, exported_network
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 _ROUNDS = [str(rounds) for rounds in (ROUNDS, 50, MAX_ROUNDS)]
 _MOST_BARS = 12
@@ -21,7 +22,7 @@ _MOST_BARS = 12
 
 def _flow(view: View) -> RicciFlow:
     rounds = int(view.choice("rounds", _ROUNDS))
-    return comparison.flow(view.study, view.group, rounds=rounds, run=view.run)
+    return comparison.flow(view.study, view.group, rounds=rounds)
 
 
 @exported
@@ -48,7 +49,7 @@ def answer(view: View) -> Node:
 def body(view: View) -> Node:
     table, gene = flow_edges(view).head(MOST_EDGES), view.gene("gene")
     clicks: list[Changes] = [
-        {"*": "shared", PAGE: "network", "edge": pair_token(pair), "focus": list(pair)}
+        {"*": "local", PAGE: "network", "edge": pair_token(pair), "focus": list(pair)}
         for pair in table.index
     ]
     evening = panel(

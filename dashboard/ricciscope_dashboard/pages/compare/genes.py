@@ -3,18 +3,19 @@
 import pandas as pd
 
 from ricciscope.columns import describe, written
-from ricciscope.stats import sentences
+from ricciscope.narrative import comparison as sentences
 from ricciscope.stats.measures import GENE_MEASURES
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.figures.marks import rows_height
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import details, scope
-from ricciscope_dashboard.view import Changes, View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import Changes, View
 
 _MEASURES = {name: describe(name).label for name in GENE_MEASURES}
 _EACH_END = 8
@@ -72,7 +73,7 @@ def ranking(view: View) -> Node:
     title = details.delta_title(view, measure.label[0].lower() + measure.label[1:])
     drawn = figures.changes(ends["difference"], title, _clicks(ends), remarks)
     return [
-        note(f"{measure.meaning} FDR is the share of such findings that chance would explain."),
+        remark(f"{measure.meaning} FDR is the share of such findings that chance would explain."),
         graph(view, "gene-changes", drawn, height=rows_height(len(ends))),
         waiting,
         grid(table.reset_index(), _clicks(table), defined=scope.group_columns(view)),

@@ -10,15 +10,16 @@ from ricciscope.columns import describe, written
 from ricciscope.network.arrays import pair_name
 from ricciscope.stats.all_pairs import SORTABLE, AllPairs, Page, plan_all_pairs
 from ricciscope.study import comparison
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.old_tables import by_pair, short_table
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import by_pair, short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import scope, shift
-from ricciscope_dashboard.view import VALUE, Changes, View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import VALUE, Changes, View
 
 _UNASKED = 250_000  # pairs; about two seconds of work
 _ROWS, _MOST_EXPORTED = 20, 100_000
@@ -37,7 +38,7 @@ def _wanted(view: View) -> bool:
 
 
 def _pairs(view: View) -> AllPairs:
-    return comparison.all_pairs(scope.contrast(view), run=view.run)
+    return comparison.all_pairs(scope.contrast(view))
 
 
 def _clicks(table: pd.DataFrame) -> list[Changes]:
@@ -52,7 +53,7 @@ def _marked(table: pd.DataFrame) -> pd.DataFrame:
 
 def _sides(view: View) -> Node:
     chosen = scope.contrast(view)
-    return note(f"The case is {chosen.case}, and the control {chosen.control}.")
+    return remark(f"The case is {chosen.case}, and the control {chosen.control}.")
 
 
 def answer(view: View) -> Node:
@@ -75,7 +76,7 @@ def answer(view: View) -> Node:
 def body(view: View) -> Node:
     if not _wanted(view):
         start = action("Compare all pairs", {"pairs": "all"}, look="button primary")
-        cost = note("A million pairs take about ten seconds. You can cancel and resume.")
+        cost = remark("A million pairs take about ten seconds. You can cancel and resume.")
         return panel(view, "Every pair", row(start), cost)
     summary = shift.labelled(_pairs(view).summary)
     spread = panel(
@@ -130,7 +131,7 @@ def extremes(view: View) -> Node:
 
 @exported
 def pair_rankings(view: View) -> pd.DataFrame:
-    return scope.stamped(view, comparison.rankings(scope.contrast(view), run=view.run))
+    return scope.stamped(view, comparison.rankings(scope.contrast(view)))
 
 
 @fragment
@@ -141,7 +142,7 @@ def against_coexpression(view: View) -> Node:
         view,
         "Curvature against co-expression",
         graph(view, "rankings", figures.rankings(table, _clicks(table)), height="20rem"),
-        note(
+        remark(
             "One of the rankings is all ties."
             if agreement is None
             else f"The two rankings correlate by {written('r', agreement)} over all pairs.",
@@ -204,7 +205,7 @@ def one_page(view: View) -> Node:
         short_table(_marked(rows), _clicks(rows)),
         row(
             *(action(name, {"start": to}) for name, to in (moves | {"Last": last}).items()),
-            note(f"{min(start + 1, total):,} to {start + len(rows):,} of {total:,} pairs"),
+            remark(f"{min(start + 1, total):,} to {start + len(rows):,} of {total:,} pairs"),
             gene and action(f"Only {gene} ✕", {"gene": None, "start": None}, look="chip"),
         ),
     ]

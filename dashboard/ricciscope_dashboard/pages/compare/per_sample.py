@@ -4,18 +4,18 @@ import pandas as pd
 
 from ricciscope.columns import written
 from ricciscope.study import comparison
-from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.pages.compare import scope
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 @exported
 def sample_curvatures(view: View) -> pd.DataFrame:
-    return comparison.per_sample(view.study, run=view.run).rename_axis("sample")
+    return comparison.per_sample(view.study).rename_axis("sample")
 
 
 def _by_group(view: View) -> tuple[pd.Series, pd.Series]:

@@ -9,16 +9,17 @@ from ricciscope.columns import describe
 from ricciscope.columns.column import Column
 from ricciscope.stats.comparison import Comparison
 from ricciscope.stats.recipe import Recipe
+from ricciscope.storage.library import list_studies, open_study
 from ricciscope.study import comparison
 from ricciscope.study.comparison import Contrast
-from ricciscope.study.library import list_studies, open_study
 from ricciscope.study.model import Study
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import row
 from ricciscope_dashboard.components.panel import explained
 from ricciscope_dashboard.figures.style import group_colours
-from ricciscope_dashboard.fragments import fragment, meanwhile
-from ricciscope_dashboard.view import VALUE, View
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import VALUE, View
 
 _PAIRING = {"auto": "By the sheet", "paired": "Paired", "unpaired": "Unpaired"}
 _RECIPE = {
@@ -52,11 +53,11 @@ def _groups(view: View) -> tuple[str, str]:
 
 
 def measured(view: View) -> Comparison:
-    return comparison.compare(contrast(view), permutations=0, run=view.run)
+    return comparison.compare(contrast(view), permutations=0)
 
 
 def tested(view: View) -> Comparison:
-    return comparison.compare(contrast(view), run=view.run)
+    return comparison.compare(contrast(view))
 
 
 def so_far(view: View, *, bar: bool = False) -> tuple[Comparison, Node]:

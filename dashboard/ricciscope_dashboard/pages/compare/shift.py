@@ -3,16 +3,17 @@
 import pandas as pd
 
 from ricciscope.columns import describe, written
-from ricciscope.stats import sentences
+from ricciscope.narrative import comparison as sentences
 from ricciscope.stats.measures import DISTRIBUTION
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.old_tables import facts, grid
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.tables import facts, grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.compare import details, scope
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def answer(view: View) -> Node:
@@ -26,7 +27,7 @@ def body(view: View) -> Node:
         view,
         "Curvature of the edges",
         distributions(view, "edge-distributions", edge_distributions(view), "Edges"),
-        note(sentences.design(chosen.groups, chosen.case, chosen.control)),
+        remark(sentences.design(chosen.groups, chosen.case, chosen.control)),
         help="One-step curvature of every edge, weighted in each group by that group's "
         "correlations. Sandhu et al. read higher curvature as a more robust network.",
         table=edge_distributions,
@@ -62,7 +63,7 @@ def shift_summary(view: View) -> pd.DataFrame:
 def chance(view: View) -> Node:
     result, waiting = scope.so_far(view, bar=True)
     if not waiting and result.p_value is None:
-        body = facts(difference=result.mean_delta), note(sentences.CIRCULAR)
+        body = facts(difference=result.mean_delta), remark(sentences.CIRCULAR)
         return panel(view, "Is it chance?", *body, table=shift_summary)
     how = "swapping each patient's two samples" if result.groups.paired else "mixing the patients"
     p = {} if waiting else {"p_value": result.p_value}
@@ -71,12 +72,12 @@ def chance(view: View) -> Node:
         "Is it chance?",
         facts(difference=result.mean_delta, **p),
         waiting
-        or note(
+        or remark(
             f"From {how} at random, {result.permutations} times; two-sided. The least p possible "
             f"here is about {result.smallest_p:.2g}. In small groups even a large change is often "
             "missed, so a large p does not show that the groups are alike."
         ),
-        note(
+        remark(
             f"Wilcoxon, as the paper computes it: {written('wilcoxon_p', result.wilcoxon_p())}. "
             "That is no valid p-value, since edges share patients."
         ),
@@ -107,7 +108,7 @@ def statistics(view: View) -> Node:
         view,
         "Every statistic",
         grid(table, rows=len(table), defined=scope.group_columns(view)),
-        note("These p-values are not corrected for there being several statistics."),
+        remark("These p-values are not corrected for there being several statistics."),
         waiting,
         help="The mean and the tails are over edges. The other rows are means over genes.",
         table=shift_summary,

@@ -13,19 +13,20 @@ from ricciscope.network.arrays import as_arrays, pair_name
 from ricciscope.stats.equal_size import EqualSize
 from ricciscope.study import comparison
 from ricciscope.study.comparison import Side, SideBySide
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import count, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.drawing import NEVER, drawing, legend
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
-from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.compare import scope
-from ricciscope_dashboard.view import PAGE, VALUE, View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import PAGE, VALUE, View
 
 _HOPS = {"1": "1 hop", "2": "2 hops"}
 _AT_FIRST, _MOST_ROWS = 4, 25
@@ -63,12 +64,11 @@ def _sides(view: View) -> SideBySide:
         [offered[token] for token in _chosen(view)],
         view.genes("gene") or view.focus,
         hops=int(view.choice("hops", _HOPS)),
-        run=view.run,
     )
 
 
 def _equalised(view: View) -> EqualSize:
-    return comparison.equal_size(_sides(view), run=view.run)
+    return comparison.equal_size(_sides(view))
 
 
 def answer(view: View) -> Node:
@@ -139,15 +139,15 @@ def _picture(view: View, sides: SideBySide, name: str, number: int) -> Node:
     """All panels draw the same genes, and so are fitted alike. Those that one has lost fade."""
     (study, group), about = sides.sides[name], sides.groups.loc[name]
     union, critical = as_arrays(sides.union), sides.edges[name]["critical"]
-    union = union.among(union.genes.isin(sides.positions.index))
+    union = union.subgraph(union.genes.isin(sides.positions.index))
     ends = union.pair_numbers(critical.index)
     network = replace(union, edges=ends, strengths=np.ones(len(ends)))
     focus = union.genes.isin(sides.focus)
     present = np.isin(np.arange(len(union.genes)), ends) | focus
     here = [gene for gene in sides.focus if gene in study.arrays(group).genes]
-    opens = {"*": "shared", PAGE: "network", "study": study.id, "group": group, "focus": here}
+    opens = {"*": "local", PAGE: "network", "study": study.id, "group": group, "focus": here}
     picture = drawing(
-        replace(view, query={**view.query, "study": [study.id], "group": [group]}, reads={}),
+        replace(view, query={**view.query, "study": [study.id], "group": [group]}, reads=set()),
         f"side-{number}",
         network,
         sides.positions,
@@ -158,7 +158,7 @@ def _picture(view: View, sides: SideBySide, name: str, number: int) -> Node:
         key=legend(f"{group}: critical curvature", CURVATURE_LIMIT, "bridge", "robust"),
         mode="fade",
     )
-    summary = note(
+    summary = remark(
         f"n = {written('n', about['n'])}; critical scale {about['critical_scale']:.3g}; "
         f"{count(about['edge_count'], 'edge')} left.",
         about["absent"] and f" Not in this network: {about['absent']}.",
@@ -192,7 +192,7 @@ def at_equal_size(view: View) -> Node:
     return panel(
         view,
         title,
-        note(
+        remark(
             f"Fewer patients give larger correlations, so the pictures above cannot be compared "
             f"edge by edge. Here each group is cut to {settings['n']} patients, "
             f"{settings['subsamples']} times, at scale {settings['scale']:.3g}. A cell is the "

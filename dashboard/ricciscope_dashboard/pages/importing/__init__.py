@@ -2,12 +2,15 @@
 
 from dash import html
 
-from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.pages.importing import choosing, review
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import Page, View
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     step = view.choice("step", ("files", "review"))
     draw = choosing.page if step == "files" else review.page
     return html.Div(draw(view), className="stack importing")
+
+
+page = Page("import", "Import", "upload", _draw, [], in_menu=False)

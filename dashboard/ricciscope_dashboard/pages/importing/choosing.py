@@ -2,15 +2,16 @@
 
 from dash import html
 
-from ricciscope.study.editing import open_study_file
-from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope.storage.editing import open_study_file
+from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import heading
 from ricciscope_dashboard.components.study_settings import box
 from ricciscope_dashboard.components.upload import upload
-from ricciscope_dashboard.edits import edit, edit_button
 from ricciscope_dashboard.pages.importing.reading import OPTIONS, only_file
-from ricciscope_dashboard.uploads import discard
-from ricciscope_dashboard.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.edits import edit, edit_button
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.uploads import discard
+from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 _EXPRESSION = "CSV, TSV, Excel, featureCounts, salmon, GCT, GEO, h5ad, or several GDC files"
 _SHEET = "A row for each sample, with its subtype; or a CLS file. You can do without."
@@ -30,7 +31,7 @@ def page(view: View) -> Node:
     optional = [upload(view, *field) for field in _OPTIONAL]
     if view.texts("network"):
         optional.append(upload(view, "info", "Protein info", "Only for a file of STRING links"))
-    onward = note("Choose an expression file to go on.")
+    onward = remark("Choose an expression file to go on.")
     if view.texts("expression") or view.texts("network"):
         # What was chosen for other files may not fit these.
         changes = {"step": "review", **dict.fromkeys(OPTIONS)}
@@ -40,7 +41,7 @@ def page(view: View) -> Node:
         box(
             "Only if you need them",
             html.Div(optional, className="halves"),
-            note(
+            remark(
                 "By default, samples are compared on STRING, and curvature runs on the cancer "
                 "network of Elkin et al. A weighted network can be a study by itself."
             ),
@@ -63,4 +64,4 @@ def open_saved_study(view: View) -> Changes:
         return {}
     study = open_study_file(file)
     discard([file])
-    return {"*": None, PAGE: "study", "study": study.id}
+    return {"*": "all", PAGE: "study", "study": study.id}

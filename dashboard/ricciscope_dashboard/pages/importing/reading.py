@@ -1,6 +1,5 @@
 """Uploads as a draft. An upload never changes, so what was read from it is remembered."""
 
-from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -9,14 +8,15 @@ from ricciscope.errors import InputError
 from ricciscope.io import limits
 from ricciscope.io.expression import read_expression
 from ricciscope.io.files import suffix_of
-from ricciscope.io.networks import read_network
+from ricciscope.io.networks.reading import read_network
 from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.io.sheets import read_sample_sheet
-from ricciscope.study.importing import draft_study, prepare_names
+from ricciscope.jobs import memo, memoised
+from ricciscope.storage.importing import draft_study, prepare_names
 from ricciscope.study.model import Study
 from ricciscope_dashboard.components.study_settings import KEYS, chosen_settings
-from ricciscope_dashboard.uploads import discard, uploaded
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.uploads import discard, uploaded
+from ricciscope_dashboard.routing.view import View
 
 OPTIONS = (
     *KEYS,
@@ -26,11 +26,11 @@ OPTIONS = (
 """Every key of the URL that bears on a draft, but for the uploads."""
 
 _UPLOADS = ("expression", "sheet", "platform", "network", "info", "list", "model")
-_expression = lru_cache(1)(read_expression)
-_sheet = lru_cache(1)(read_sample_sheet)
-_network = lru_cache(1)(read_network)
-_model = lru_cache(1)(read_metabolic_network)
-_draft = lru_cache(1)(draft_study)
+_expression = memoised(read_expression)
+_sheet = memoised(read_sample_sheet)
+_network = memoised(read_network)
+_model = memoised(read_metabolic_network)
+_draft = memoised(draft_study)
 _one_at_a_time = Lock()  # a reload waits for the reading that is under way
 
 
@@ -80,8 +80,7 @@ def draft(view: View) -> Study:
 def forget(view: View) -> None:
     """Free the uploads, and the memory that their values take."""
     discard([file for key in _UPLOADS for file in uploaded(view, key)])
-    for memo in (_expression, _sheet, _network, _model, _draft):
-        memo.cache_clear()
+    memo.clear()
 
 
 def workbooks(view: View) -> list[str]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from dash import html
 
 from ricciscope.errors import RicciScopeError
-from ricciscope.study.editing import store_study
+from ricciscope.storage.editing import store_study
+from ricciscope.storage.study_receipt import in_a_sentence
 from ricciscope.study.model import Study
-from ricciscope.study.outlook import in_a_sentence
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import row
 from ricciscope_dashboard.components.panel import columns, heading
 from ricciscope_dashboard.components.receipt import receipt
 from ricciscope_dashboard.components.study_settings import (
@@ -19,9 +19,10 @@ from ricciscope_dashboard.components.study_settings import (
     tags,
     text_field,
 )
-from ricciscope_dashboard.edits import edit, edit_button
 from ricciscope_dashboard.pages.importing import reading
-from ricciscope_dashboard.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.edits import edit, edit_button
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 _TITLE = "Import · step 2 of 2"
 _SIDES = {"rows": "Rows", "columns": "Columns"}
@@ -68,7 +69,7 @@ def create_study(view: View) -> Changes:
     draft = reading.draft(view)
     study = store_study(replace(draft, title=view.text("name") or draft.title))
     reading.forget(view)
-    return {"*": None, PAGE: "", "study": study.id}
+    return {"*": "all", PAGE: "", "study": study.id}
 
 
 def _reading_options(view: View, draft: Study | None) -> list[Node]:

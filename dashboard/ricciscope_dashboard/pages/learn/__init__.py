@@ -1,11 +1,9 @@
 """What curvature measures, on simulated examples that are computed as the controls move."""
 
-from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.components.panel import heading as heading
 from ricciscope_dashboard.components.sections import Section, Sections
-from ricciscope_dashboard.fragments import fragment as fragment
 from ricciscope_dashboard.pages.learn import bridges, glossary, mass, noise, wiring
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import Page, View
 
 SECTIONS = Sections(
     "Learn",
@@ -19,5 +17,8 @@ SECTIONS = Sections(
 )
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     return [*SECTIONS.top(view), SECTIONS.body(view)]
+
+
+page = Page("learn", "Learn", "learn", _draw, [SECTIONS.parameter])

@@ -3,16 +3,16 @@
 import pandas as pd
 from dash import html
 
+from ricciscope.datasets.toys.communities import MOST_BRIDGES, Communities, two_communities
 from ricciscope.network.dynamic import SCALES
-from ricciscope.toys.communities import MOST_BRIDGES, Communities, two_communities
-from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.networks import network_figure
 from ricciscope_dashboard.figures.toys import gap
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.learn.parts import STAGE, as_simulated, as_toy, dial, dials, player
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _LAST = len(SCALES) - 1
 _OPENING_SCALE = 28
@@ -27,7 +27,7 @@ def _scale(view: View) -> int:
 
 
 def _toy(view: View) -> Communities:
-    return two_communities(_count(view), run=view.run)
+    return two_communities(_count(view))
 
 
 def answer(view: View) -> Node:

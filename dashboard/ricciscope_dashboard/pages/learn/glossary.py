@@ -3,8 +3,8 @@
 from dash import html
 
 from ricciscope.columns import describe
-from ricciscope_dashboard.components.base import Node
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _TERMS = {
     "Networks": ("edge", "strength", "distance", "entropy", "entropy_rate"),

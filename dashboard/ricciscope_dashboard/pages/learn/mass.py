@@ -2,15 +2,16 @@
 
 import pandas as pd
 
-from ricciscope.toys.neighbourhoods import PARTNERS, Neighbourhoods, neighbourhoods
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope.datasets.toys.neighbourhoods import PARTNERS, Neighbourhoods, neighbourhoods
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.old_tables import short_table
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.tables import short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.toys import moving_mass
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.learn.parts import STAGE, as_simulated, as_toy, dial, dials, player
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _FRAMES = 18
 
@@ -24,7 +25,7 @@ def _frame(view: View) -> int:
 
 
 def _toy(view: View) -> Neighbourhoods:
-    return neighbourhoods(_shared(view), run=view.run)
+    return neighbourhoods(_shared(view))
 
 
 def answer(view: View) -> Node:
@@ -58,7 +59,7 @@ def figures(view: View) -> Node:
         view,
         "The cheapest plan",
         short_table(toy_moves(view)[["path", "mass", "path_length"]]),
-        note("Mass times length, summed, is the Wasserstein distance W1."),
+        remark("Mass times length, summed, is the Wasserstein distance W1."),
         table=toy_moves,
     )
     return columns(stage, moves)

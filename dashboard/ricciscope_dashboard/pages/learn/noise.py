@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from ricciscope.toys import reversion
-from ricciscope_dashboard.components.base import Node
+from ricciscope.datasets.toys import reversion
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.toys import signals
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.learn.parts import STAGE, as_simulated, as_toy, dial, dials
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _PULLS, _NOISES = (0.2, 3.0), (0.0, 2.0)
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 from dash import html
 
-from ricciscope.study import simulated
+from ricciscope.datasets import simulated
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components import old_controls as controls
 from ricciscope_dashboard.components.playing import play
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 STAGE = "calc(var(--stage) - 8rem)"
 

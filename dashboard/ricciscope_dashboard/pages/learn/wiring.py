@@ -3,16 +3,17 @@
 import pandas as pd
 from dash import html
 
-from ricciscope.toys import topologies
-from ricciscope.toys.topologies import EDGES, GENES, STEPS, three_topologies
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope.datasets.toys import topologies
+from ricciscope.datasets.toys.topologies import EDGES, GENES, STEPS, three_topologies
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.old_tables import short_table
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.toys import mixing, walk
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.learn.parts import as_simulated, as_toy, dials, player
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _HEIGHT = "calc(var(--stage) - 21rem)"
 
@@ -22,7 +23,7 @@ def _step(view: View) -> int:
 
 
 def answer(view: View) -> Node:
-    return topologies.sentence(three_topologies(run=view.run), _step(view))
+    return topologies.sentence(three_topologies(), _step(view))
 
 
 def body(view: View) -> Node:
@@ -32,12 +33,12 @@ def body(view: View) -> Node:
 
 @exported
 def toy_topologies(view: View) -> pd.DataFrame:
-    return as_toy(topologies.summary(three_topologies(run=view.run), _step(view)))
+    return as_toy(topologies.summary(three_topologies(), _step(view)))
 
 
 @fragment
 def figures(view: View) -> Node:
-    view, found, step = as_simulated(view), three_topologies(run=view.run), _step(view)
+    view, found, step = as_simulated(view), three_topologies(), _step(view)
     networks = [
         panel(view, name, graph(view, name, walk(topology, step), height=_HEIGHT), figure=True)
         for name, topology in found.items()
@@ -46,7 +47,7 @@ def figures(view: View) -> Node:
         view,
         f"{GENES} genes and {EDGES} edges each",
         short_table(toy_topologies(view).reset_index()),
-        note(
+        remark(
             "Sandhu et al. 2015 (Fig. 4) found higher curvature with higher entropy. That is no "
             "law, and fast mixing is guaranteed only when every edge's curvature is above 0."
         ),

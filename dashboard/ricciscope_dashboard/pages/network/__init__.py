@@ -1,15 +1,15 @@
 """The network, coloured by critical curvature and filtered by it."""
 
-from ricciscope_dashboard.components.base import Node
 from ricciscope_dashboard.components.curvature_filter import curvature_filter
 from ricciscope_dashboard.components.panel import columns, heading, panel
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.network import details, overview, scales, support
 from ricciscope_dashboard.pages.network.scope import critical
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     critical(view)  # while this is computed, the page shows one progress bar and nothing else
     stage = panel(
         view,
@@ -36,3 +36,13 @@ def page(view: View) -> Node:
 @fragment
 def slider(view: View) -> Node:
     return curvature_filter(view, critical(view))
+
+
+page = Page(
+    "network",
+    "Network",
+    "network",
+    _draw,
+    [GROUP],
+    search={"focus": VALUE, "gene": VALUE, "edge": None},
+)

@@ -8,19 +8,21 @@ from dash import html
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.network.summaries import edges_of
 from ricciscope.study import analyses
-from ricciscope_dashboard.components import controls, edge_certainty
-from ricciscope_dashboard.components.base import Node, action, count, link_button, note, row
+from ricciscope_dashboard.components import edge_certainty
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import count, empty, link_button, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.drawing import edge_id, paint
+from ricciscope_dashboard.components.old_tables import facts, short_table
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import facts, short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import curves
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.network.scope import chosen_path, critical
-from ricciscope_dashboard.view import View, pair_token
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import View
 
 _MOST_PARTNERS = 40
 
@@ -50,9 +52,9 @@ def _gene(view: View, gene: str) -> Node:
         link_button("Evolution", view.link("evolution", gene=gene)),
         view.focus != [gene] and action("Focus", {"focus": gene}),
     )
-    more = len(table) > len(shown) and note(f"The export has all {len(table)} edges.")
+    more = len(table) > len(shown) and remark(f"The export has all {len(table)} edges.")
     rows = html.Div(short_table(shown.reset_index(), clicks), className="scrolls", tabIndex=0)
-    hint = note("Click any gene or edge, here or in the drawing.")
+    hint = remark("Click any gene or edge, here or in the drawing.")
     body = (
         [rows, more, fusion_caveat((gene, other) for other in shown.index) or hint]
         if len(table)
@@ -64,7 +66,7 @@ def _gene(view: View, gene: str) -> Node:
 @exported
 def strength_response(view: View) -> pd.DataFrame:
     edge = view.pair("edge") or ("", "")
-    return analyses.strength_response(critical(view), edge, run=view.run).to_frame()
+    return analyses.strength_response(critical(view), edge).to_frame()
 
 
 def _edge(view: View, edge: Pair) -> list[Node]:
@@ -91,7 +93,7 @@ def _edge(view: View, edge: Pair) -> list[Node]:
             view,
             "If its |r| were different",
             graph(view, "strength-response", response, height="11.5rem"),
-            note(
+            remark(
                 "Weakly correlated edges tend to score positive. Positive curvature says that the "
                 "two genes' surroundings are closer than the genes themselves, not that they are "
                 "co-expressed."

@@ -5,16 +5,14 @@ import pandas as pd
 
 from ricciscope.errors import name_some
 from ricciscope.network.summaries import edges_of
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, positions
 from ricciscope_dashboard.components.edge_support import every_edge
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import panel
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported_network
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.network import scales
 from ricciscope_dashboard.pages.network.scope import (
     SCOPES,
@@ -26,7 +24,11 @@ from ricciscope_dashboard.pages.network.scope import (
     hops,
     least_support,
 )
-from ricciscope_dashboard.view import VALUE, View, pair_token
+from ricciscope_dashboard.routing.exports import exported_network
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import VALUE, View
 
 
 @fragment
@@ -66,9 +68,9 @@ def canvas(view: View) -> Node:
     if too_many:
         drawn &= curvature > np.sort(curvature[drawn])[-MOST_EDGES - 1]
         inside = np.isin(np.arange(len(inside)), result.network.edges[drawn])
-    network, curvature = result.network.keeping(drawn).among(inside), curvature[drawn]
+    network, curvature = result.network.edge_subgraph(drawn).subgraph(inside), curvature[drawn]
     # The whole network is a hairball, so it is laid out as the usual filter leaves it.
-    places = positions(view, network if reach else network.keeping(curvature >= 0))
+    places = positions(view, network if reach else network.edge_subgraph(curvature >= 0))
     whole = view.text("scope") == "whole"
     picture = drawing(
         view,
@@ -86,7 +88,7 @@ def canvas(view: View) -> Node:
         mode="fade" if reach else "hide" if whole else "prune",
     )
     limit = f"Only the {MOST_EDGES:,} edges of highest curvature are drawn. Counts cover all."
-    return [picture, (too_many and note(limit)) or None]
+    return [picture, (too_many and remark(limit)) or None]
 
 
 @exported_network

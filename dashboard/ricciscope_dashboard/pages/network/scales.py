@@ -4,14 +4,14 @@ from dash import html
 
 from ricciscope.network.critical import finish_sweep
 from ricciscope.network.dynamic import SCALES
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components import old_controls as controls
 from ricciscope_dashboard.components.drawing import colours_by_edge, legend, paint
 from ricciscope_dashboard.components.playing import play
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT
-from ricciscope_dashboard.fragments import fragment, when_ready
 from ricciscope_dashboard.pages.network.scope import critical, edges_in_view, hops
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import fragment, when_ready
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _LAST = len(SCALES) - 1
 
@@ -37,7 +37,7 @@ def recolour(view: View) -> Node:
     if index == result.critical_index:
         return None
     needed = index >= len(result.scales)
-    swept, waiting = when_ready(lambda: finish_sweep(result, view.run) if needed else result)
+    swept, waiting = when_ready(lambda: finish_sweep(result) if needed else result)
     if swept is None:
         return waiting
     values = swept.curvature.iloc[edges_in_view(view), index]

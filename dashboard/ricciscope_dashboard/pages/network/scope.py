@@ -3,21 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import attachment, hops_from, surviving_path
 from ricciscope.study import analyses
 from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.drawing import NEVER
 from ricciscope_dashboard.components.edge_support import asked_for, every_edge
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.view import View
 
 SCOPES = {"1": "1 hop", "2": "2 hops", "component": "Component", "whole": "Whole network"}
 LEAST_SUPPORT = {"0": "Any", "50": "50%", "80": "80%", "95": "95%"}
 
 
 def critical(view: View) -> DynamicCurvature:
-    return analyses.critical(view.study, view.group, without=view.genes("without"), run=view.run)
+    return analyses.critical(view.study, view.group, without=view.genes("without"))
 
 
 def least_support(view: View) -> float:

@@ -1,15 +1,16 @@
 """Every edge's support, as the drawing's line widths and as a second filter."""
 
 from ricciscope.errors import InputError, MissingInputError
-from ricciscope_dashboard.components import controls, edge_support
-from ricciscope_dashboard.components.base import Node, action, link_button, note, row
+from ricciscope_dashboard.components import edge_support
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import empty, link_button, remark, row
 from ricciscope_dashboard.components.curvature_filter import recount, threshold
 from ricciscope_dashboard.components.drawing import NEVER, by_edge, paint
 from ricciscope_dashboard.components.panel import panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.network import scope
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import View
 
 _THINNEST, _THICKEST = 0.7, 6.0
 
@@ -48,7 +49,7 @@ def _body(view: View) -> list[Node]:
             link_button("See the table", table),
             edge_support.in_full(view),
         ),
-        note(
+        remark(
             f"The thicker an edge, the more of {resamples} resamples it passes in "
             f"({found.settings['method']})."
         ),

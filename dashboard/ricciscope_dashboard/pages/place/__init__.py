@@ -2,24 +2,26 @@
 
 import pandas as pd
 
+from ricciscope.datasets import simulated
 from ricciscope.errors import InputError, MissingInputError, name_some
-from ricciscope.samples.placement import FEWEST_TO_RULE_OUT, Reference
-from ricciscope.study import placement, simulated, subtypes
-from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope.samples.placement import FEWEST_TO_RULE_OUT, SubtypeModel
+from ricciscope.study import placement, subtypes
+from ricciscope_dashboard.components.base import count, remark, row
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
 from ricciscope_dashboard.components.upload import upload
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.subtypes import confusion_matrix
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.place import result
 from ricciscope_dashboard.pages.place.scope import has_samples, placed
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import Page, View
 
 _EXPRESSION = "One or more samples, measured and processed as the cohort's were"
 _SHEET = "Optional: a row for each sample, with a column for purity"
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     study = view.study
     if study.expression is None or subtypes.known_labels(study).nunique() < 2:
         raise MissingInputError(
@@ -54,7 +56,7 @@ def files(view: View) -> Node:
     example: Node = None
     if view.study.id == simulated.ID and not view.texts("new"):
         example = (
-            note("These three samples are simulated.", warning=True)
+            remark("These three samples are simulated.", warning=True)
             if has_samples(view)
             else row(action("Try three simulated samples", {"example": "yes"}))
         )
@@ -64,7 +66,7 @@ def files(view: View) -> Node:
         upload(view, "new", "Expression", _EXPRESSION, several=True),
         upload(view, "sheet", "Sample sheet", _SHEET),
         example,
-        None if has_samples(view) else note(placement.RESEARCH_ONLY),
+        None if has_samples(view) else remark(placement.RESEARCH_ONLY),
     )
 
 
@@ -86,11 +88,11 @@ def joining(view: View) -> Node:
     return result.adding(view) if _can_be_placed(view) else None
 
 
-def _reference(view: View) -> Reference:
+def _reference(view: View) -> SubtypeModel:
     """The model that judged the new samples: it leaves out the genes that they lack."""
     if _can_be_placed(view):
         return placed(view).reference
-    return placement.reference(view.study, run=view.run)
+    return placement.reference(view.study)
 
 
 @exported
@@ -109,11 +111,14 @@ def track_record(view: View) -> Node:
     return panel(
         view,
         "How often it is right",
-        note(placement.accuracy_in_words(view.study, model)),
+        remark(placement.accuracy_in_words(view.study, model)),
         graph(view, "confusion", confusion_matrix(model.confusion), height=height),
-        note(rare, name_some(model.too_few, most=12), ".") if model.too_few else None,
+        remark(rare, name_some(model.too_few, most=12), ".") if model.too_few else None,
         help="Each tenth of the cohort was placed by a model that was fitted on the rest, its "
         "choice of genes included. A patient's samples were held out together.",
         table=cohort_confusion,
         figure=True,
     )
+
+
+page = Page("place", "New patient", "place", _draw, [])

@@ -4,20 +4,21 @@ import pandas as pd
 from dash import html
 
 from ricciscope.errors import InputError
+from ricciscope.storage.editing import add_samples
+from ricciscope.storage.library import BUILT_IN
 from ricciscope.study import placement, subtypes
-from ricciscope.study.editing import add_samples
-from ricciscope.study.library import BUILT_IN
-from ricciscope_dashboard.components.base import Node, count, note, row
+from ricciscope_dashboard.components.base import count, remark, row
+from ricciscope_dashboard.components.old_tables import grid, short_table
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import grid, short_table
-from ricciscope_dashboard.edits import SAID, edit, edit_button
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.place.scope import chosen_sample, new_samples, placed
-from ricciscope_dashboard.uploads import discard, uploaded
-from ricciscope_dashboard.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.edits import SAID, edit, edit_button
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.uploads import discard, uploaded
+from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 _MOST_AT_ONCE = 8
 
@@ -50,8 +51,8 @@ def verdict(view: View) -> Node:
         view,
         "Result",
         html.Div([html.P(sentence) for sentence in said], className="verdict"),
-        *(note(warning, warning=True) for warning in new_samples(view).warnings),
-        note(research_only, warning=True),
+        *(remark(warning, warning=True) for warning in new_samples(view).warnings),
+        remark(research_only, warning=True),
         help="A subtype is ruled out if about nine in ten of its own samples, each held out, "
         "looked more like it than this sample does.",
         table=placements,
@@ -82,9 +83,9 @@ def every_new_sample(view: View) -> Node:
 def position(view: View) -> Node:
     found, sample = placed(view), chosen_sample(view)
     if found.distances is None:
-        return note("This cohort's values have no W1, so there is no map and no nearest patient.")
+        return remark("This cohort's values have no W1, so there is no map and no nearest patient.")
     labels = subtypes.known_labels(view.study)
-    cohort = subtypes.sample_map(view.study, run=view.run).positions
+    cohort = subtypes.sample_map(view.study).positions
     drawn = sample_map(cohort, labels, group_colours(labels), chosen=sample, new=found.samples)
     plane = panel(
         view,
@@ -100,7 +101,7 @@ def position(view: View) -> Node:
         view,
         "Nearest patients",
         short_table(nearest_patients(view).dropna(axis=1, how="all").reset_index()),
-        note(doubt, warning=True) if found.samples.loc[sample, "unfamiliar"] else None,
+        remark(doubt, warning=True) if found.samples.loc[sample, "unfamiliar"] else None,
         help="By W1: how far expression must move along the network to become theirs.",
         table=nearest_patients,
     )
@@ -113,12 +114,12 @@ def adding(view: View) -> Node:
         found.check_comparable()
         labels = placement.labels_in_words(view.study, new_samples(view))
     except InputError as error:
-        return note(str(error))
+        return remark(str(error))
     where = "your own copy of this study" if view.study.id in BUILT_IN else "this study"
     return panel(
         view,
         "Add to the study",
-        note(
+        remark(
             f"This adds {count(len(found.samples), 'sample')} to {where} for good, and computes "
             f"only the new distances. {labels}"
         ),
@@ -133,4 +134,4 @@ def add_to_study(view: View) -> Changes:
     study = add_samples(view.study.id, new.expression, new.sheet)
     discard([*uploaded(view, "new"), *uploaded(view, "sheet")])
     said = f"Added {count(new.expression.values.shape[1], 'sample')} to {study.title}."
-    return {"*": None, PAGE: "samples", "study": study.id, "sample": sample, SAID: said}
+    return {"*": "all", PAGE: "samples", "study": study.id, "sample": sample, SAID: said}

@@ -1,21 +1,20 @@
 """The new samples that the page is about: uploaded, or the simulated example."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Runner
+from ricciscope.datasets import simulated
 from ricciscope.errors import InputError
-from ricciscope.study import placement, simulated
+from ricciscope.jobs import memoised
+from ricciscope.study import placement
 from ricciscope.study.model import Study
 from ricciscope.study.placement import NewSamples, Placement
-from ricciscope.study.subtypes import remembered
-from ricciscope_dashboard.uploads import uploaded
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.uploads import uploaded
+from ricciscope_dashboard.routing.view import View
 
-_read = lru_cache(2)(placement.read_new)  # an upload never changes
+_read = memoised(placement.read_new)  # an upload never changes
 
 
 def has_samples(view: View) -> bool:
@@ -31,7 +30,7 @@ def new_samples(view: View) -> NewSamples:
 
 
 def placed(view: View) -> Placement:
-    return _placed(view.study, new_samples(view), view.run)
+    return _placed(view.study, new_samples(view))
 
 
 def chosen_sample(view: View) -> str:
@@ -39,12 +38,12 @@ def chosen_sample(view: View) -> str:
     return chosen if chosen and chosen in samples else str(samples[0])
 
 
-@remembered
-def _placed(study: Study, new: NewSamples, run: Runner) -> Placement:
-    return placement.place(study, new.expression.values, sheet=new.sheet, run=run)
+@memoised
+def _placed(study: Study, new: NewSamples) -> Placement:
+    return placement.place(study, new.expression.values, sheet=new.sheet)
 
 
-@lru_cache(1)
+@memoised
 def _example(study: Study) -> NewSamples:
     """A typical tumour, one that is mixed with normal tissue, and one like no subtype."""
     rng = np.random.default_rng(0)

@@ -3,14 +3,13 @@
 import dash_mantine_components as dmc
 
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action
-from ricciscope_dashboard.components.panel import heading as heading
+from ricciscope_dashboard.components import old_controls as controls
 from ricciscope_dashboard.components.sections import Section, Sections
-from ricciscope_dashboard.fragments import fragment, meanwhile
 from ricciscope_dashboard.pages.samples import cohort, firmness, markers, methods
 from ricciscope_dashboard.pages.samples.scope import chosen_k, chosen_method
-from ricciscope_dashboard.view import VALUE, View
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import VALUE, Page, View
 
 SECTIONS = Sections(
     "Samples",
@@ -23,7 +22,7 @@ SECTIONS = Sections(
 )
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     subtypes.size(view.study)  # a study without samples gets one message, not one in each panel
     tools = [method_choice(view), k_choice(view), suggested(view)]
     return [*SECTIONS.top(view, *tools), SECTIONS.body(view)]
@@ -69,3 +68,6 @@ def suggested(view: View) -> Node:
     if found is None:
         return waiting
     return action(f"{found.suggested_k} suggested", {"section": "firmness"}, look="link suggested")
+
+
+page = Page("samples", "Samples", "samples", _draw, [SECTIONS.parameter])

@@ -7,27 +7,27 @@ import pandas as pd
 
 from ricciscope.errors import InputError
 from ricciscope.samples.clustering import nearest_samples
+from ricciscope.storage.editing import set_groups
+from ricciscope.storage.library import BUILT_IN
 from ricciscope.study import subtypes
-from ricciscope.study.editing import set_groups
-from ricciscope.study.library import BUILT_IN
 from ricciscope.study.model import Study
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import empty, remark, row
+from ricciscope_dashboard.components.old_tables import facts, grid, short_table
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import facts, grid, short_table
-from ricciscope_dashboard.edits import SAID, edit, edit_button
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.style import CATEGORIES, group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.samples.scope import (
     cautions,
     clustering,
     sample_clusters,
 )
-from ricciscope_dashboard.view import Changes, View
+from ricciscope_dashboard.routing.edits import SAID, edit, edit_button
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import Changes, View
 
 _MOST_CALLED_OUT = 8
 _USUAL_STRIPS, _MOST_STRIPS = 2, 6
@@ -61,7 +61,7 @@ def body(view: View) -> Node:
 
 @exported
 def sample_distances(view: View) -> pd.DataFrame:
-    return subtypes.shown_distances(view.study, run=view.run).rename_axis("sample")
+    return subtypes.shown_distances(view.study).rename_axis("sample")
 
 
 def _chosen_sample(view: View) -> str | None:
@@ -121,12 +121,12 @@ def heatmap(view: View) -> Node:
 
 @exported
 def sample_positions(view: View) -> pd.DataFrame:
-    return subtypes.sample_map(view.study, run=view.run).positions
+    return subtypes.sample_map(view.study).positions
 
 
 @fragment
 def plane(view: View) -> Node:
-    found, groups = subtypes.sample_map(view.study, run=view.run), subtypes.known_labels(view.study)
+    found, groups = subtypes.sample_map(view.study), subtypes.known_labels(view.study)
     if groups.nunique() < 2:
         groups = subtypes.as_groups(clustering(view))[0]
     drawn = sample_map(found.positions, groups, group_colours(groups), chosen=_chosen_sample(view))
@@ -162,7 +162,7 @@ def against_labels(view: View) -> Node:
         short_table(shown[["label", "matched"]].reset_index(), clicks)
         if len(shown)
         else empty("No sample is an outlier or disagrees with its label."),
-        note(f"{more} more are marked in the table of all samples.") if more else None,
+        remark(f"{more} more are marked in the table of all samples.") if more else None,
         help="Clusters are paired with labels one to one. An outlier is far from all other "
         "samples or alone in its cluster, and is not counted.",
     )
@@ -193,10 +193,6 @@ def every_sample(view: View) -> Node:
     if subtypes.known_labels(view.study).empty:
         table = table.drop(columns=["label", "matched"])
     rows = grid(table.reset_index(), [{"sample": sample} for sample in table.index])
-    # assets/samples.js marks the chosen row, so that the table keeps its order and filters.
-    rows.id, rows.getRowId = "sample-table", "params.data.c0"
-    rows.rowClassRules = {"chosen": "isChosenSample(params.data.c0)"}
-    rows.defaultColDef["minWidth"] = 84
     return panel(view, "All samples", rows, table=sample_clusters)
 
 
@@ -208,7 +204,7 @@ def keeping(view: View) -> Node:
     return panel(
         view,
         "Keep these clusters",
-        note(f"They become a new column of {where}, and each gets a network. No label is lost."),
+        remark(f"They become a new column of {where}, and each gets a network. No label is lost."),
         row(edit_button("Use these clusters as groups", use_clusters, look="button")),
     )
 

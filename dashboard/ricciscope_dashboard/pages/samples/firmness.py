@@ -4,24 +4,24 @@ import pandas as pd
 
 from ricciscope.samples.clustering import STABLE, Clusterings
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components.base import Node
+from ricciscope_dashboard.components.base import empty
+from ricciscope_dashboard.components.old_tables import grid, short_table
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import grid, short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.subtypes import stability_curves
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.samples.scope import (
     cautions,
     chosen_k,
     chosen_method,
     sample_clusters,
 )
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def suggestion(view: View) -> Clusterings:
-    return subtypes.suggestion(view.study, chosen_method(view), run=view.run)
+    return subtypes.suggestion(view.study, chosen_method(view))
 
 
 def answer(view: View) -> Node:

@@ -8,15 +8,16 @@ import pandas as pd
 from ricciscope.errors import InputError, MissingInputError, name_some
 from ricciscope.samples.clustering import Clustering
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, count, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import count, remark, row
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.subtypes import volcano
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.samples.scope import clustering
-from ricciscope_dashboard.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 _MOST_ROWS = 2000
 _Q = 0.05
@@ -50,16 +51,13 @@ def _sides(view: View) -> _Sides:
     first, second = view.text("first") or "", view.text("second") or ""
     first = first if first in groups else next(iter(groups))
     second = second if second in groups and second != first else _OTHERS
-    view.reads.update(first=first, second=second)
     return _Sides(among, groups, first, second)
 
 
 @exported
 def separating_genes(view: View) -> pd.DataFrame:
     among, groups, first, second = _sides(view)
-    return subtypes.markers(
-        view.study, groups[first], groups.get(second), among=among, run=view.run
-    )
+    return subtypes.markers(view.study, groups[first], groups.get(second), among=among)
 
 
 def answer(view: View) -> Node:
@@ -100,7 +98,7 @@ def _openings(view: View, first: str) -> dict[str, Changes]:
     if not study.groups:
         return {}
     group = first if first in study.groups else study.groups[0]
-    there = {PAGE: "network", "*": "shared", "group": group}
+    there = {PAGE: "network", "*": "local", "group": group}
     return {gene: there | {"focus": gene, "gene": gene} for gene in study.arrays(group).genes}
 
 
@@ -114,7 +112,7 @@ def separation(view: View) -> Node:
         view,
         "Volcano",
         graph(view, "volcano", volcano(genes, openings, first), height="25rem"),
-        None if "marker_q" in genes else note(_NO_Q),
+        None if "marker_q" in genes else remark(_NO_Q),
         help="Each dot is a gene; where dots cover each other, one is drawn. Colour is the "
         "difference in the gene's mean share of the network's mass, which is what W1 moves.",
         table=separating_genes,
@@ -125,7 +123,7 @@ def separation(view: View) -> Node:
         view,
         "Genes",
         grid(shown.reset_index(), [openings.get(gene, {}) for gene in shown.index], rows=11),
-        note(rest if len(shown) < len(genes) else "", "Click a gene of the network to open it."),
+        remark(rest if len(shown) < len(genes) else "", "Click a gene of the network to open it."),
         table=separating_genes,
     )
     return [plot, table]

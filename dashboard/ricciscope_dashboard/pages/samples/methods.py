@@ -6,19 +6,20 @@ from ricciscope.errors import name_some
 from ricciscope.samples.clustering import agreement
 from ricciscope.samples.methods import TITLES
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.old_tables import short_table
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.figures.subtypes import partitions
 from ricciscope_dashboard.pages.samples.scope import chosen_k
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def _side_by_side(view: View) -> tuple[pd.DataFrame, pd.DataFrame]:
     as_labels = view.text("k") is None and subtypes.known_labels(view.study).nunique() > 1
-    return subtypes.side_by_side(view.study, None if as_labels else chosen_k(view), run=view.run)
+    return subtypes.by_method(view.study, None if as_labels else chosen_k(view))
 
 
 @exported
@@ -55,7 +56,7 @@ def body(view: View) -> Node:
     )
     named = pd.DataFrame({"Labels": guide} if labelled else {}, clusters.index)
     for method, k in scores["k"].items():
-        found = subtypes.clusters(study, method, k, run=view.run)
+        found = subtypes.clusters(study, method, k)
         paired = agreement(found, guide, count_outliers=True).matched
         named[TITLES[method]] = paired.astype(object).fillna(found.labels.map("other ({})".format))
     named = named.sort_values([named.columns[0], *named.columns[:0:-1]])
@@ -78,7 +79,7 @@ def body(view: View) -> Node:
             view,
             "Scores",
             short_table(method_scores(view).reset_index(), clicks),
-            note(
+            remark(
                 "Outliers count here, so that every method is judged on the same samples. Methods "
                 "named “after” another are our simpler versions of it."
             ),

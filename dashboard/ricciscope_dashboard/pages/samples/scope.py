@@ -4,10 +4,11 @@ import pandas as pd
 
 from ricciscope.samples.clustering import Clustering
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components.base import Node, note
-from ricciscope_dashboard.exports import exported
-from ricciscope_dashboard.fragments import fragment
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def chosen_method(view: View) -> str:
@@ -15,12 +16,12 @@ def chosen_method(view: View) -> str:
 
 
 def chosen_k(view: View) -> int:
-    usual = subtypes.usual_k(view.study, chosen_method(view), run=view.run)
+    usual = subtypes.usual_k(view.study, chosen_method(view))
     return view.integer("k", usual, 1, subtypes.size(view.study))
 
 
 def clustering(view: View) -> Clustering:
-    return subtypes.clusters(view.study, chosen_method(view), chosen_k(view), run=view.run)
+    return subtypes.clusters(view.study, chosen_method(view), chosen_k(view))
 
 
 @exported
@@ -33,4 +34,4 @@ def sample_clusters(view: View) -> pd.DataFrame:
 
 @fragment
 def cautions(view: View) -> Node:
-    return [note(said, warning=True) for said in subtypes.cautions(view.study, clustering(view))]
+    return [remark(said, warning=True) for said in subtypes.cautions(view.study, clustering(view))]

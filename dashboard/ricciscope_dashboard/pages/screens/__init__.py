@@ -4,15 +4,16 @@ import dash_mantine_components as dmc
 
 from ricciscope.network.arrays import pair_name
 from ricciscope.targets.table import PREDICTIONS
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, note
-from ricciscope_dashboard.components.panel import heading as heading
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.components.watch_list import watch_focus, watch_list
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens import candidates, doubles, ranked
 from ricciscope_dashboard.pages.screens.scope import MAP, chosen_pair, on_map
-from ricciscope_dashboard.view import View, pair_token
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 SECTIONS = Sections(
     "Screens",
@@ -25,9 +26,9 @@ SECTIONS = Sections(
 )
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     view.network  # noqa: B018 - a study without one gets one message, not one in each panel
-    tools = [pair_choice(view), watch_focus(view), note(f"{PREDICTIONS}.")]
+    tools = [pair_choice(view), watch_focus(view), remark(f"{PREDICTIONS}.")]
     return [*SECTIONS.top(view, *tools), SECTIONS.body(view), watch_list(view)]
 
 
@@ -48,3 +49,8 @@ def pair_choice(view: View) -> Node:
         inline=True,
         w="12rem",
     )
+
+
+page = Page(
+    "screens", "Screens", "screens", _draw, [GROUP, SECTIONS.parameter], search={"out": VALUE}
+)

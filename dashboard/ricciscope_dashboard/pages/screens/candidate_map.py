@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from ricciscope.chunks import Array
+from ricciscope.jobs import Array
 from ricciscope.network.arrays import NetworkArrays
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, positions, swatches
 from ricciscope_dashboard.figures.style import CATEGORIES
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens.scope import knockouts
-from ricciscope_dashboard.view import VALUE, View
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import VALUE, View
 
 SHOWN = {"all": "With the rest", "candidates": "Candidates only"}
 _ROLES = ["Watched", "One hop", "Two hops", "Further", "No effect"]
@@ -33,7 +34,7 @@ def canvas(view: View) -> Node:
     wanted = central | (inward & (matters | greyed)[whole.edges].all(axis=1))
     nearest_first = np.argsort(np.where(wanted, ends.sum(axis=1), np.inf), kind="stable")
     drawn = wanted & (nearest_first.argsort() < MOST_EDGES)
-    network = whole.keeping(drawn).among(matters | greyed)
+    network = whole.edge_subgraph(drawn).subgraph(matters | greyed)
     numbers = whole.numbers(network.genes)
     coloured = matters[numbers]
     roles = np.where(coloured, hops[numbers].clip(max=3), 4).astype(int)
@@ -42,7 +43,7 @@ def canvas(view: View) -> Node:
         view,
         "candidates",
         network,
-        _SPREAD * _with_rim(positions(view, network.among(coloured)), network, coloured),
+        _SPREAD * _with_rim(positions(view, network.subgraph(coloured)), network, coloured),
         genes={
             "focus": network.genes.isin(screen.watched),
             "colour": _COLOURS[roles],
@@ -63,7 +64,7 @@ def canvas(view: View) -> Node:
         )
         if some < total
     ]
-    return [picture, note(*limits) if limits else None]
+    return [picture, remark(*limits) if limits else None]
 
 
 def _with_rim(middle: pd.DataFrame, network: NetworkArrays, placed: Array) -> pd.DataFrame:

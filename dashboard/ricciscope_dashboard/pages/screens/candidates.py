@@ -2,19 +2,19 @@
 
 import pandas as pd
 
-from ricciscope.perturb import sentences
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node
+from ricciscope.narrative import screens as sentences
+from ricciscope_dashboard.components import old_controls as controls
 from ricciscope_dashboard.components.drawing import paint
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.sections import beside
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens import why
 from ricciscope_dashboard.pages.screens.candidate_map import SHOWN, canvas
 from ricciscope_dashboard.pages.screens.scope import knockouts, with_settings
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def answer(view: View) -> Node:

@@ -2,24 +2,24 @@
 
 import pandas as pd
 
+from ricciscope.narrative import screens as sentences
 from ricciscope.network.arrays import pair_name
-from ricciscope.perturb import sentences
 from ricciscope.perturb.doubles import NOT_LETHALITY, DoubleKnockouts
 from ricciscope.study import screens
-from ricciscope_dashboard.components.base import Node, count, note
+from ricciscope_dashboard.components.base import count, empty, remark
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.sections import beside
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.screens import excess_heatmap
 from ricciscope_dashboard.pages.screens import why
 from ricciscope_dashboard.pages.screens.scope import chosen_pair, watched, with_settings
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 
 def _doubles(view: View) -> DoubleKnockouts:
-    return screens.doubles(view.study, view.group, watched(view), run=view.run)
+    return screens.doubles(view.study, view.group, watched(view))
 
 
 def answer(view: View) -> Node:
@@ -42,7 +42,7 @@ def body(view: View) -> Node:
         view,
         f"Two at once, on {pair_name(pair)}",
         graph(view, "doubles", excess_heatmap(matrix), height="max(38rem, var(--stage) - 3.5rem)"),
-        note(
+        remark(
             f"{NOT_LETHALITY} In a blank cell the effects add up.",
             " A cross marks a disconnected pair." * bool(matrix.isna().any(axis=None)),
             f" Left out: {count(len(doubles.left_out), 'weaker candidate')}."

@@ -4,22 +4,23 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from ricciscope.narrative import screens as sentences
 from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.perturb import sentences
 from ricciscope.perturb.effects import DISCONNECTED
 from ricciscope.perturb.ranking import Screen
 from ricciscope.study import screens
-from ricciscope_dashboard.components.base import Node, note
+from ricciscope_dashboard.components.base import empty, remark
+from ricciscope_dashboard.components.old_tables import grid, short_table
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.sections import beside
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import grid, short_table
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import screens as figures
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens import why
 from ricciscope_dashboard.pages.screens.scope import chosen_pair, knockouts, watched, with_settings
-from ricciscope_dashboard.view import Changes, View, pair_token
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import Changes, View
 
 _TITLES = {DISCONNECTED: "Disconnect", "lowered": "Weaken", "raised": "Strengthen"}
 
@@ -30,14 +31,14 @@ def _of_edges(view: View) -> bool:
 
 def _screen(view: View) -> Screen:
     if _of_edges(view):
-        return screens.dampenings(view.study, view.group, watched(view), run=view.run)
+        return screens.dampenings(view.study, view.group, watched(view))
     return knockouts(view)
 
 
 def _click(screened: str | Pair) -> Changes:
     """A gene is knocked out here; an edge is dampened on the Knockout page."""
     if isinstance(screened, tuple):
-        return {"*": "shared", "/": "knockout", "dampen": pair_token(screened)}
+        return {"*": "local", "/": "knockout", "dampen": pair_token(screened)}
     return {"out": screened}
 
 
@@ -105,7 +106,7 @@ def effect_counts(view: View) -> pd.DataFrame:
 @exported
 def top_edge_curves(view: View) -> pd.DataFrame:
     pair = chosen_pair(view)
-    table = screens.top_curves(_screen(view), pair, run=view.run)
+    table = screens.top_curves(_screen(view), pair)
     return with_settings(view, table, {"pair": pair_name(pair)})
 
 
@@ -124,7 +125,9 @@ def curves(view: View) -> Node:
         view,
         "Dampening curves",
         graph(view, "top-curves", drawn, height="calc(var(--stage) - 5rem)"),
-        note("Click an edge, here or in a table, to dampen it step by step on the Knockout page."),
+        remark(
+            "Click an edge, here or in a table, to dampen it step by step on the Knockout page."
+        ),
         help="The pair's curvature as each of the edges with the largest effects loses its "
         "strength. Bridges, the edges that alone hold part of the network on, are not screened.",
         table=top_edge_curves,

@@ -8,7 +8,7 @@ from ricciscope.errors import InputError
 from ricciscope.network.arrays import Pair
 from ricciscope.perturb.ranking import Screen
 from ricciscope.study import screens
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.view import View
 
 MAP = "map"
 
@@ -24,7 +24,7 @@ def watched(view: View) -> list[Pair]:
 
 
 def knockouts(view: View) -> Screen:
-    return screens.knockouts(view.study, view.group, watched(view), run=view.run)
+    return screens.knockouts(view.study, view.group, watched(view))
 
 
 def named_pair(view: View) -> Pair | None:

@@ -7,13 +7,10 @@ from ricciscope.errors import name_some
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.perturb.explanation import Explanation
 from ricciscope.study import screens
-from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope_dashboard.components.base import count, empty, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures.transport import routes
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens.scope import (
     chosen_pair,
     knockouts,
@@ -21,7 +18,11 @@ from ricciscope_dashboard.pages.screens.scope import (
     on_map,
     with_settings,
 )
-from ricciscope_dashboard.view import View, pair_token
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.view import View
 
 _MOST_MOVES = 4
 _MOST_PAIRS = 4
@@ -35,7 +36,7 @@ def knocked_out(view: View) -> list[str]:
         return list(knockouts(view).candidates.index[:1])
     pair = chosen_pair(view)
     if view.text("section") == "doubles":
-        both = screens.doubles(view.study, view.group, view.watched, run=view.run).table(pair)
+        both = screens.doubles(view.study, view.group, view.watched).table(pair)
         return [gene for genes in both.index[:1] for gene in genes]
     return list(knockouts(view).ranked(pair).index[:1])
 
@@ -51,7 +52,7 @@ def _pairs(view: View, out: list[str]) -> tuple[Pair, list[Pair]]:
 
 def _explanation(view: View) -> Explanation:
     out = knocked_out(view)
-    return screens.explanation(view.study, view.group, _pairs(view, out)[0], out, run=view.run)
+    return screens.explanation(view.study, view.group, _pairs(view, out)[0], out)
 
 
 @exported
@@ -78,7 +79,7 @@ def explanation(view: View) -> Node:
         row(*chips) if len(chips) > 1 else None,
         html.P(why.sentence, className="finding"),
         graph(view, "transport", drawn, height="var(--routes)"),
-        note(
+        remark(
             f"Each solid line carries a share of {pair[0]}'s neighbourhood to {pair[1]}'s."
             + some * (moves > _MOST_MOVES)
         ),

@@ -1,13 +1,13 @@
 """From the knockout screen's candidates to drug targets."""
 
 from ricciscope.targets.table import PREDICTIONS
-from ricciscope_dashboard.components.base import Node, note
-from ricciscope_dashboard.components.panel import heading as heading
+from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.components.watch_list import watch_list
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.targets import enrichment, files, funnel
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import GROUP, Page, View
 
 SECTIONS = Sections(
     "Targets",
@@ -19,11 +19,14 @@ SECTIONS = Sections(
 )
 
 
-def page(view: View) -> Node:
+def _draw(view: View) -> Node:
     view.network  # noqa: B018 - a study without one gets one message, not one in each panel
-    return [*SECTIONS.top(view, note(f"{PREDICTIONS}.")), SECTIONS.body(view), pairs(view)]
+    return [*SECTIONS.top(view, remark(f"{PREDICTIONS}.")), SECTIONS.body(view), pairs(view)]
 
 
 @fragment
 def pairs(view: View) -> Node:
     return None if view.text("section") == "files" else watch_list(view)
+
+
+page = Page("targets", "Targets", "targets", _draw, [GROUP, SECTIONS.parameter])

@@ -6,20 +6,20 @@ import pandas as pd
 from dash import html
 
 from ricciscope.errors import DownloadError, InputError, name_some
+from ricciscope.narrative import targets as sentences
 from ricciscope.study import analyses, targets
-from ricciscope.targets import sentences
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, count, note
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import count, empty, remark
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import targets as figures
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens.scope import knockouts, with_settings
 from ricciscope_dashboard.pages.targets.files import ways_to_get
 from ricciscope_dashboard.pages.targets.funnel import filtered
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.view import View
 
 _TESTED = {
     "candidates": "The candidates",
@@ -44,7 +44,7 @@ def _genes(view: View) -> list[str]:
             found, steps = filtered(view)
             return list(found.passing(steps).index)
         case "module":
-            modules = analyses.modules(view.study, view.group, run=view.run)
+            modules = analyses.modules(view.study, view.group)
             gene, size = view.gene("gene") or view.focus[0], view.integer("size", *_MODULE_SIZES)
             return modules.branch([gene], at_least=size)
         case "chosen":
@@ -116,7 +116,7 @@ def selection(view: View) -> Node:
 @fragment
 def caution(view: View) -> Node:
     background = view.choice("background", _BACKGROUNDS)
-    return note(_CAUTIONS[background], warning=background == "genome")
+    return remark(_CAUTIONS[background], warning=background == "genome")
 
 
 @fragment
@@ -139,7 +139,7 @@ def plot(view: View) -> Node:
         view,
         "Enrichment",
         graph(view, "enrichment", drawn, height="calc(var(--stage) - 3.5rem)"),
-        note(
+        remark(
             f"{table.attrs['gene sets']}. {count(len(genes), 'gene')}: {name_some(genes, most=8)}.",
             f" Not in the background: {name_some(left_out)}." * bool(left_out),
         ),

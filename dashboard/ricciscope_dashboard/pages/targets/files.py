@@ -5,13 +5,14 @@ from dash import html
 from ricciscope.errors import InputError, name_some
 from ricciscope.study import targets
 from ricciscope.study.references import KINDS, add_reference, references, remove_reference
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, count, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import count, remark, row
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.upload import upload
-from ricciscope_dashboard.edits import edit, edit_button
-from ricciscope_dashboard.uploads import discard, uploaded
-from ricciscope_dashboard.view import Changes, View
+from ricciscope_dashboard.routing.edits import edit, edit_button
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.uploads import discard, uploaded
+from ricciscope_dashboard.routing.view import Changes, View
 
 _HINTS = {
     "gene_effects": "From depmap.org/portal. With Model.csv, it gives the dependency columns.",
@@ -34,7 +35,7 @@ def answer(_: View) -> Node:
 def body(view: View) -> Node:
     return [
         html.Div([_kind(view, kind) for kind in _HINTS], className="halves"),
-        note("The files stay on this machine. Removing one here leaves your own copy as it is."),
+        remark("The files stay on this machine. Removing one here leaves your own copy as it is."),
     ]
 
 

@@ -5,22 +5,22 @@ import pandas as pd
 from dash import html
 
 from ricciscope.errors import name_some
+from ricciscope.narrative import targets as sentences
 from ricciscope.study import targets
-from ricciscope.targets import sentences
 from ricciscope.targets.evidence import drug_caution
 from ricciscope.targets.links import gene_links
 from ricciscope.targets.table import TargetTable
-from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import Node, action, note, row
+from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components.base import empty, remark, row
+from ricciscope_dashboard.components.old_tables import grid
 from ricciscope_dashboard.components.panel import columns, graph, panel
-from ricciscope_dashboard.components.states import empty
-from ricciscope_dashboard.components.tables import grid
-from ricciscope_dashboard.exports import exported
 from ricciscope_dashboard.figures import targets as figures
-from ricciscope_dashboard.fragments import fragment
 from ricciscope_dashboard.pages.screens.scope import knockouts, with_settings
 from ricciscope_dashboard.pages.targets.files import ways_to_get
-from ricciscope_dashboard.view import View
+from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.view import View
 
 
 def filtered(view: View) -> tuple[TargetTable, list[str]]:
@@ -140,9 +140,9 @@ def listing(view: View) -> Node:
     return panel(
         view,
         "Targets",
-        (caution := drug_caution(table)) and note(caution, warning=True),
+        (caution := drug_caution(table)) and remark(caution, warning=True),
         rows if len(table) else empty("No candidate is left at this step."),
-        note(
+        remark(
             "“No” means that the source looked. “Not listed” means that it names only what it "
             "knows of, and “no data” that it is absent or did not look. Links to "
             "public pages are on the right."

@@ -1,0 +1,1 @@
+"""From an address to what it shows: parameters, views, fragments, and waiting for jobs."""

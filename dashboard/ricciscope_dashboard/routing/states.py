@@ -1,0 +1,36 @@
+"""What stands in for a result: waiting, lacking an input, failed."""
+
+import secrets
+
+from dash import html
+
+from ricciscope.datasets import simulated
+from ricciscope.jobs.scheduler import Task
+from ricciscope_dashboard.routing.markup import Node, action, data
+from ricciscope_dashboard.routing.view import CLEAR, GROUP, PAGES, STUDY, View
+from ricciscope_dashboard.routing.waiting import status
+
+
+def waiting(task: Task, *, compact: bool = False) -> Node:
+    """A job's progress, which assets/jobs.js fills in and keeps up to date."""
+    look = "waiting compact" if compact else "waiting state"
+    # With an id of its own, React never gives what the script has filled to another element.
+    return html.Div(
+        id=f"waiting-{secrets.token_hex(6)}", className=look, **data(waiting=status(task))
+    )
+
+
+def missing_input(view: View, message: str) -> Node:
+    """Say what the study lacks, and offer one that has it."""
+    offer = action("Try it on the simulated cohort", {CLEAR: "all", STUDY: simulated.ID})
+    return html.Div([html.P(message), view[STUDY] != simulated.ID and offer], className="state")
+
+
+def failure(view: View, message: str) -> Node:
+    """The way out undoes as little as it can: the page's own settings first, and then the group."""
+    own = [one for one in view.page.parameters if one != GROUP and view.has(one)]
+    if reset := own or [GROUP] * view.has(GROUP):
+        way_out = action("Reset this page", dict.fromkeys(reset))
+    else:
+        way_out = html.A(f"Go to the {PAGES[''].title.lower()}", href="./", className="button")
+    return html.Div([html.P(message), way_out], className="state failure", role="alert")

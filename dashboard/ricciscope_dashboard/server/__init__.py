@@ -1,0 +1,1 @@
+"""The web server: who may use it, and what it answers."""

@@ -1,0 +1,54 @@
+"""The Dash app."""
+
+from pathlib import Path
+
+import dash_mantine_components as dmc
+from dash import Dash
+
+from ricciscope_dashboard import shell
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.routing import fragments, waiting
+from ricciscope_dashboard.server import routes
+from ricciscope_dashboard.server.access import Access
+
+_INSTALLED_ASSETS = Path(__file__).parents[1] / "assets"
+ASSETS = _INSTALLED_ASSETS if _INSTALLED_ASSETS.is_dir() else Path(__file__).parents[3] / "assets"
+
+_THEME = {
+    "primaryColor": "teal",
+    "primaryShade": 9,
+    "fontFamily": "var(--font)",
+    "defaultRadius": "md",
+}
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icons/logo.svg">{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def create_app(access: Access) -> Dash:
+    app = Dash(
+        __name__,
+        title="RicciScope",
+        update_title=None,
+        index_string=_INDEX,
+        assets_folder=str(ASSETS),
+        requests_pathname_prefix=access.prefix,
+        routes_pathname_prefix="/",
+        background_callback_manager=waiting.SchedulerWatch(),
+        suppress_callback_exceptions=True,  # fragments come and go
+        health_endpoint="_health",
+        shared_storage=None,
+        enable_mcp=False,
+    )
+    app.layout = dmc.MantineProvider(
+        [shell.frame(read_only=access.read_only), *waiting.stores()],
+        theme=_THEME,
+        defaultColorScheme="auto",
+    )
+    for part in (fragments, controls, waiting):
+        part.register(app)
+    routes.register(app)
+    access.guard(app.server)
+    return app

@@ -1,0 +1,87 @@
+"""What the web server answers beside Dash."""
+
+from functools import partial
+from urllib.parse import urlencode
+
+import flask
+from dash import Dash
+from flask.typing import ResponseReturnValue
+from markupsafe import escape
+from werkzeug.exceptions import HTTPException
+
+from ricciscope.errors import RicciScopeError
+from ricciscope.jobs.scheduler import NotReadyError
+from ricciscope.storage.library import default_study_id
+from ricciscope_dashboard import report
+from ricciscope_dashboard.components import gene_boxes
+from ricciscope_dashboard.pages import PAGES
+from ricciscope_dashboard.pages.study import actions
+from ricciscope_dashboard.routing import edits, exports, uploads, waiting
+from ricciscope_dashboard.routing.fragments import explain
+
+_PAGE_RULES = ("/", "/<path:path>")  # Dash answers every address that has no other route
+_MESSAGES = {
+    400: "RicciScope does not answer this request. Open the address that its terminal shows.",
+    404: "There is no page at this address.",
+}
+_POLICY = (
+    "default-src 'self'; script-src 'self' {scripts}; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def register(app: Dash) -> None:
+    server = app.server
+    policy = _POLICY.format(scripts=" ".join(app.csp_hashes()))
+    server.before_request(_check_page)
+    server.after_request(partial(_protect, policy))
+    server.add_url_rule("/export/<name>.<kind>", view_func=exports.download, methods=["POST"])
+    server.add_url_rule("/report.html", "report", report.download, methods=["POST"])
+    server.add_url_rule("/study-file", "study_file", actions.download)
+    server.add_url_rule("/upload", view_func=uploads.receive, methods=["POST"])
+    server.add_url_rule("/edit/<name>", view_func=edits.perform, methods=["POST"])
+    server.add_url_rule("/gene-names", view_func=gene_boxes.other_names, methods=["POST"])
+    steer = "/jobs/<task>/<any(cancel, resume):order>"
+    server.add_url_rule(steer, view_func=waiting.steer, methods=["POST"])
+    server.register_error_handler(NotReadyError, lambda late: (waiting.status(late.task), 202))
+    server.register_error_handler(Exception, _plain_message)
+
+
+def _check_page() -> ResponseReturnValue | None:
+    """Name the study in every page's address, so that a copied link keeps its meaning."""
+    request = flask.request
+    if request.url_rule is None or request.url_rule.rule not in _PAGE_RULES:
+        return None
+    page = request.path.removeprefix("/")
+    if page not in PAGES:
+        flask.abort(404)
+    if "study" in request.args:
+        return None
+    query = [("study", default_study_id()), *request.args.items(multi=True)]
+    return flask.redirect(f"./{page}?{urlencode(query)}")
+
+
+def _protect(policy: str, response: flask.Response) -> flask.Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers["Content-Security-Policy"] = policy
+    if not flask.request.path.startswith(("/assets/", "/_dash-component-suites/")):
+        response.headers["Cache-Control"] = "no-store"  # patients' data stays out of caches
+    return response
+
+
+def _plain_message(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        status = error.code or 500
+        message = _MESSAGES.get(status, error.description or error.name)
+    else:
+        status, message = 400 if isinstance(error, RicciScopeError) else 500, explain(error)
+    if flask.request.method == "POST":
+        return {"message": message}, status
+    return (
+        '<!DOCTYPE html><html lang="en"><title>RicciScope</title>'
+        '<body style="font: 1.1rem system-ui; max-width: 36rem; margin: 20vh auto">'
+        f"<h1>RicciScope</h1><p>{escape(message)}</p>"
+        f'<p><a href="{escape(flask.request.script_root)}/">Go to the studies</a></p>'
+    ), status

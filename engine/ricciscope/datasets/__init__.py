@@ -1,0 +1,1 @@
+"""The studies that come with RicciScope: published, from the catalogue, and simulated."""

@@ -1,0 +1,37 @@
+"""The published results of Elkin et al. 2024, as a study."""
+
+import pandas as pd
+
+from ricciscope.io.catalogue import fetch
+from ricciscope.io.networks.reading import NETWORK_FILE, read_network
+from ricciscope.study.inputs import Inputs
+from ricciscope.study.model import ELKIN_2024, Study
+
+ID = "ewing"
+TITLE = "Ewing sarcoma (Elkin et al. 2024)"
+SOURCE = (
+    "Elkin et al. 2024, doi 10.1038/s41598-023-49930-4, from the authors' GPL-3 repository. "
+    "Topology from HPRD (non-commercial use) and OncoKB."
+)
+DISTANCES_FILE = "emds_invariant_distributions_hprd.csv"
+_PATIENTS = 12
+
+
+def ewing_study() -> Study:
+    """The Ewing sarcoma network and the distances between 70 tumours, downloaded on first use."""
+    network = read_network(fetch(NETWORK_FILE), update_symbols=False)  # the paper's own names
+    network.graph["samples"] = _PATIENTS
+    distances = pd.read_csv(fetch(DISTANCES_FILE), index_col=0)
+    subtypes = distances.index.str.rstrip("0123456789")
+    sheet = pd.DataFrame({"subtype": subtypes}, distances.index.rename("sample"))
+    return Study(
+        ID,
+        TITLE,
+        SOURCE,
+        sheet=sheet,
+        group_column="subtype",
+        networks={"EWS": network},
+        distances=distances,
+        publication=ELKIN_2024,
+        inputs=Inputs(sheet=sheet, notes={"network": network.graph["receipt"]}),
+    )

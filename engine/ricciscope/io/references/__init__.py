@@ -1,0 +1,1 @@
+"""What is known of genes: lists, sets, drugs and dependencies."""

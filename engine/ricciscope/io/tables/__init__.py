@@ -1,0 +1,1 @@
+"""Text, Excel and R files as tables, whatever they hold."""

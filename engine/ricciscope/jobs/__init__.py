@@ -1,0 +1,25 @@
+"""Long work: how it is planned, where it runs, and how its results are kept."""
+
+from ricciscope.jobs.context import caching, check_stop, computing, on_cluster
+from ricciscope.jobs.job import Array, Job, Progress, Rng, content_key, seed_of, slices
+from ricciscope.jobs.libraries import library
+from ricciscope.jobs.memo import memoised
+from ricciscope.jobs.running import run, slow
+
+__all__ = [
+    "Array",
+    "Job",
+    "Progress",
+    "Rng",
+    "caching",
+    "check_stop",
+    "computing",
+    "content_key",
+    "library",
+    "memoised",
+    "on_cluster",
+    "run",
+    "seed_of",
+    "slices",
+    "slow",
+]

@@ -1,0 +1,183 @@
+"""Finished chunks on disk, under their content keys. It is disposable, so it never fails a job."""
+
+import io
+import json
+import os
+import shutil
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Container, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+import diskcache
+import numpy as np
+from diskcache.core import MODE_BINARY, MODE_RAW
+from filelock import FileLock, Timeout
+
+from ricciscope.errors import InputError
+from ricciscope.folders import cache_folder, private_folder
+from ricciscope.jobs.context import UNOWNED, check_stop, current
+from ricciscope.jobs.job import Array, Job
+
+Value = TypeVar("Value")
+
+_DEFAULT_LIMIT_GB = 4.0
+_MANY_CHUNKS = 32
+_BYTES, _JSON = b"b", b"j"
+_WAIT_SECONDS = 0.2
+_DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+
+_opened: dict[Path, diskcache.Cache] = {}
+_opening = threading.Lock()
+
+
+class PlainDisk(diskcache.Disk):  # type: ignore[misc]
+    """Stores bytes and JSON under a checksum, and never unpickles (CVE-2025-69872).
+
+    diskcache takes an OSError from `fetch` as a miss, so a foreign or damaged row is recomputed.
+    """
+
+    def get(self, key: Any, raw: bool) -> Any:
+        return super().get(key, raw) if raw else None
+
+    def store(self, value: Any, read: bool, key: Any = None) -> Any:
+        body = _BYTES + value if isinstance(value, bytes) else _JSON + json.dumps(value).encode()
+        return super().store(_checksum(body) + body, False)
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> Any:
+        row = (
+            super().fetch(mode, filename, value, False) if mode in (MODE_RAW, MODE_BINARY) else None
+        )
+        if not isinstance(row, bytes) or row[:4] != _checksum(row[4:]) or len(row) < 5:
+            raise OSError("Not a row that RicciScope wrote")
+        return row[5:] if row[4:5] == _BYTES else json.loads(row[5:])
+
+
+class ResultCache:
+    """Arrays by key, each marked with the context's `owner`."""
+
+    def __init__(self) -> None:
+        self.folder = cache_folder() / "chunks"
+
+    def get(self, key: str) -> Array | None:
+        row = self._try(lambda rows: rows.get(key, retry=True))
+        return None if row is None else np.load(io.BytesIO(row), allow_pickle=False)
+
+    def put(self, key: str, value: Array) -> bool:
+        """Whether it could be kept."""
+        check_stop()  # a deleted study's job must not write after the deletion
+        row, owner = io.BytesIO(), current().owner or UNOWNED
+        np.save(row, value, allow_pickle=False)
+        return bool(self._try(lambda rows: rows.set(key, row.getvalue(), tag=owner, retry=True)))
+
+    def chunks(self, job: Job[Any], known: Container[int] = ()) -> dict[int, Array]:
+        """Those of a job's chunks that are here, by their number."""
+        ends = self.get(_key(job, "ends"))
+        if ends is not None and (whole := self.get(_key(job, "whole"))) is not None:
+            return dict(enumerate(whole[a:b] for a, b in pairwise([0, *ends.tolist()])))
+        wanted = (index for index in range(len(job.chunks)) if index not in known)
+        return {i: part for i in wanted if (part := self.get(_key(job, i))) is not None}
+
+    def has(self, job: Job[Any], index: int) -> bool:
+        return bool(self._try(lambda rows: _key(job, index) in rows))
+
+    def put_chunk(self, job: Job[Any], index: int, done: dict[int, Array]) -> None:
+        if self.put(_key(job, index), done[index]) and len(done) < len(job.chunks):
+            self.put(_key(job, "done"), np.array(len(done)))
+
+    def join(self, job: Job[Any], parts: list[Array]) -> None:
+        """Join a finished job's many chunks into one entry, which is read far sooner."""
+        kinds = {(part.dtype, part.shape[1:]) if part.ndim else None for part in parts}
+        spent: list[int | str] = ["done"]
+        if (
+            len(parts) > _MANY_CHUNKS
+            and len(kinds) == 1
+            and None not in kinds
+            and self.put(_key(job, "whole"), np.concatenate(parts))
+            and self.put(_key(job, "ends"), np.cumsum([len(part) for part in parts]))
+        ):
+            spent += range(len(parts))
+        self._try(lambda rows: [rows.delete(_key(job, name), retry=True) for name in spent])
+
+    @contextmanager
+    def turn(self, job: Job[Any], waiting: Callable[[int], None]) -> Iterator[None]:
+        """Keep others from a job. Until they leave it, `waiting` hears how far they are."""
+        with ExitStack() as held:
+            with suppress(OSError):  # where nothing can be written, nothing is shared either
+                # Jobs share 65,536 lock files, so that the folder does not grow for ever.
+                lock = FileLock(private_folder(cache_folder() / "locks") / job.key[:4])
+                while not lock.is_locked:
+                    try:
+                        held.enter_context(lock.acquire(timeout=_WAIT_SECONDS))
+                    except Timeout:
+                        waiting(int(self.get(_key(job, "done")) or 0))
+            yield
+
+    def usage(self) -> tuple[int, int]:
+        """The number of entries, and their bytes."""
+        return self._try(lambda rows: (len(rows), rows.volume())) or (0, 0)
+
+    def erase(self, owner: str | None = None) -> None:
+        """Leave no trace of the results that may come from a study; by default, of any result."""
+
+        def evict(rows: diskcache.Cache) -> bool:
+            if owner is None:
+                rows.clear(retry=True)
+            rows.evict(owner, retry=True)
+            rows.evict(UNOWNED, retry=True)
+            with rows.transact(retry=True):  # a row that names no owner may be anyone's
+                for (key,) in rows._sql("SELECT key FROM Cache WHERE tag IS NULL").fetchall():
+                    rows.delete(key)
+            (busy, *_), *_ = rows._sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            return not busy
+
+        if self.folder.exists() and not self._try(evict):
+            self._discard()
+
+    def _try(self, action: Callable[[diskcache.Cache], Value]) -> Value | None:
+        """None on a full or read-only disk. A damaged database makes way for a new one."""
+        try:
+            return action(self._rows())
+        except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGED):
+                with suppress(OSError):
+                    self._discard()
+            return None
+
+    def _rows(self) -> diskcache.Cache:
+        with _opening:
+            if self.folder not in _opened or not self.folder.is_dir():
+                _opened[self.folder] = diskcache.Cache(
+                    str(private_folder(private_folder(self.folder.parent) / self.folder.name)),
+                    disk=PlainDisk,
+                    size_limit=size_limit(),
+                    sqlite_secure_delete=1,
+                    sqlite_mmap_size=0,  # on a full disk, a mapped file kills the process
+                )
+            return _opened[self.folder]
+
+    def _discard(self) -> None:
+        with _opening:
+            _opened.pop(self.folder, None)
+            shutil.rmtree(self.folder)
+
+
+def size_limit() -> int:
+    """The bytes past which the oldest results are dropped. `RICCISCOPE_CACHE_GB` sets it."""
+    chosen = os.environ.get("RICCISCOPE_CACHE_GB") or _DEFAULT_LIMIT_GB
+    try:
+        return int(float(chosen) * 2**30)
+    except (ValueError, OverflowError):
+        raise InputError(f"RICCISCOPE_CACHE_GB must be a number, not {chosen}.") from None
+
+
+def _key(job: Job[Any], part: int | str) -> str:
+    return f"{job.key}/{part}/{len(job.chunks)}"
+
+
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body).to_bytes(4)

@@ -1,0 +1,107 @@
+"""How a report's results were made. Only what was done to this study is said."""
+
+from ricciscope.errors import name_some
+from ricciscope.narrative.story import Story
+from ricciscope.network.arrays import pair_name
+from ricciscope.network.dynamic import CRITICAL_CURVATURE, SCALES
+from ricciscope.network.weighting import MIN_STRENGTH
+from ricciscope.perturb.effects import EFFECT_THRESHOLD
+from ricciscope.study.inputs import GENE_CHOICES, TOPOLOGIES
+
+_PREPARED = {
+    "counts": "Counts were filtered and put through DESeq2's variance-stabilising transform.",
+    "linear": "Expression values were transformed to log2(x + 1).",
+    "log": "Expression values came on a log scale.",
+    "centred": "Expression values came centred on 0.",
+}
+
+
+def paragraph(story: Story) -> str:
+    study, steps = story.study, story.steps
+    parts = ["All data were simulated."] * study.simulated
+    if scale := study.settings.scale:
+        parts.append(_PREPARED[scale])
+    if "subtypes" in steps:
+        distances = (
+            "the Wasserstein distances between their expression on the network, counted in hops"
+            if study.distances is None
+            else "ready-made distances"
+        )
+        parts.append(
+            f"The {len(story.clustering.labels):,} samples were clustered by Ward's method on "
+            f"{distances}, and the tree was cut into {story.clustering.k} clusters."
+        )
+    if "filter" in steps:
+        parts += [_network(story), _curvature(story)]
+    if "screen" in steps:
+        parts.append(
+            f"Each of {len(story.screen.delta):,} genes was removed in turn, and the one-step "
+            f"curvature of {name_some(map(pair_name, story.watched), most=12)} was computed again "
+            f"(weighted distance, idleness 0); a change above {EFFECT_THRESHOLD:.5f} was an effect."
+        )
+    if "certainty" in steps:
+        parts.append(_resampling(story))
+    return " ".join(parts)
+
+
+def settings(story: Story) -> dict[str, object]:
+    study = story.study
+    chosen: dict[str, object] = {
+        "Groups by": study.group_column,
+        "Patients by": study.patient_column,
+        "Scale of the values": study.settings.scale,
+        "Topology": TOPOLOGIES.get(study.topology or ""),
+        "Genes for curvature": GENE_CHOICES.get(study.genes or ""),
+        "Group": story.group,
+        "Focus genes": ", ".join(story.focus),
+        "Watched pairs": ", ".join(map(pair_name, story.watched)),
+    }
+    return {name: value for name, value in chosen.items() if value}
+
+
+def data_credits(story: Story) -> list[str]:
+    """The study's own source, and those of its networks and of its shortlist's filters."""
+    notes = [note for section in story.study.receipt.values() for note in section]
+    networks = [note["text"] for note in notes if note["label"] == "Source"]
+    found = story.targets if "shortlist" in story.steps else None
+    used = [found.sources[step] for step in found.usual_steps] if found else []
+    return list(dict.fromkeys([story.study.source, *networks, *used]))
+
+
+def _network(story: Story) -> str:
+    study, network = story.study, story.critical.network
+    start = (
+        f"The {story.group} network had {len(network.genes):,} genes and "
+        f"{len(network.edges):,} edges"
+    )
+    if story.group in study.networks:
+        return f"{start}, and came with its edge strengths."
+    return (
+        f"{start}. An edge's strength was the size of Pearson's r over the group's "
+        f"{study.expression_of(story.group).shape[1]:,} samples, without up to three that swayed "
+        f"it, and at least {MIN_STRENGTH:g}."
+    )
+
+
+def _curvature(story: Story) -> str:
+    return (
+        "With edge lengths of 1/√strength, dynamic Ollivier-Ricci curvature (Elkin et al. 2024, "
+        "doi 10.1038/s41598-023-49930-4) was computed by exact optimal transport, on a grid of "
+        f"{len(SCALES)} scales from {SCALES[0]:.2g} to {SCALES[-1]:g}. The critical scale, the "
+        f"last before any edge reached {CRITICAL_CURVATURE}, was "
+        f"{story.critical.critical_scale:.3g}; the filter kept edges with a curvature of 0 or "
+        "more there."
+    )
+
+
+def _resampling(story: Story) -> str:
+    used = story.certainty.settings
+    how = (
+        f"The {used['n']} patients were resampled with replacement"
+        if used["method"] == "bootstrap"
+        else f"As a sensitivity check, noise of SD 1/√({used['n']} − 3) was added to each atanh |r|"
+    )
+    return (
+        f"{how} {used['resamples']} times (seed {used['seed']}), with the critical scale held; "
+        "intervals are the middle 95%."
+    )

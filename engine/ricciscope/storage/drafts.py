@@ -1,0 +1,129 @@
+"""From inputs and settings to a study with its receipt. Nothing is stored or analysed yet."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io.expression import rescale
+from ricciscope.io.genes import to_symbols
+from ricciscope.io.receipts import Receipt
+from ricciscope.io.tables.layout import key
+from ricciscope.network.weighting import MIN_SAMPLES
+from ricciscope.storage import study_receipt, topologies
+from ricciscope.study.inputs import Inputs, Settings
+from ricciscope.study.model import Study
+
+MAX_TITLE = 100
+
+_GROUP_COLUMN = re.compile(r"(subtype|group|class|label|condition|diagnosis|histology|tissue)s?")
+_INPUT_SECTIONS = {
+    "network": "Network file",
+    "metabolic": "Metabolic model",
+    "gene_list": "Gene list",
+}
+
+
+def redraft(study: Study, settings: Settings | None = None) -> Study:
+    """The study as its inputs and these settings make it. Settings that are None stay.
+
+    Its networks are kept unless a setting bears on them, so most changes need no download.
+    """
+    given = {
+        name: value for name, value in vars(settings or Settings()).items() if value is not None
+    }
+    chosen, inputs = replace(study.settings, **given), study.inputs
+    if inputs.measured is not None and chosen.scale and chosen.scale != inputs.measured.scale:
+        measured = rescale(inputs.measured, chosen.scale)
+        added = tuple(rescale(batch, chosen.scale, like=measured) for batch in inputs.added)
+        inputs = replace(inputs, measured=measured, added=added)
+    values = inputs.values()
+    genes = study.arrays().genes if values is None else values.index
+    group, patient = (
+        _column(inputs, name) for name in (chosen.group_column, chosen.patient_column)
+    )
+    if group and group == patient:
+        raise InputError(f"“{group}” cannot name both the groups and the patients.")
+    draft = replace(
+        study,
+        inputs=inputs,
+        expression=values,
+        sheet=inputs.typed_sheet(group, patient),
+        group_column=group,
+        patient_column=patient,
+        focus=_spelled(chosen.focus or (), genes),
+    )
+    networks: dict[str, Receipt] = {}
+    if values is not None:
+        # The genes that were chosen for one network are no choice for another.
+        kept = study.genes if chosen.topology == study.topology else None
+        topology, part = topologies.choose(inputs, chosen.topology, given.get("genes", kept))
+        draft, networks = _with_topologies(replace(draft, topology=topology, genes=part), study)
+    elif given.keys() & {"scale", "topology", "genes"}:
+        raise InputError(f"{study.title} has no expression, so its network is as it came.")
+    return replace(draft, receipt=_receipt(draft, networks))
+
+
+def with_receipt(study: Study) -> Study:
+    """A built-in study comes without one."""
+    return study if study.receipt else redraft(study)
+
+
+def usual_group_column(sheet: pd.DataFrame) -> str | None:
+    """The only column that could hold groups, or else the only one that is named like it."""
+    sizes = {name: labels[labels != ""].value_counts() for name, labels in sheet.items()}
+    fit = [name for name, size in sizes.items() if len(size) > 1 and size.max() >= MIN_SAMPLES]
+    named = [name for name in fit if _GROUP_COLUMN.fullmatch(key(name))]
+    found = named or (fit if sheet.shape[1] == 1 else [])
+    return str(found[0]) if len(found) == 1 else None
+
+
+def checked_title(title: str) -> str:
+    """A title on one line."""
+    title = " ".join("".join(c if c.isprintable() else " " for c in title).split())
+    if not 0 < len(title) <= MAX_TITLE:
+        raise InputError(f"Give the study a name of 1 to {MAX_TITLE} characters.")
+    return title
+
+
+def _column(inputs: Inputs, name: str | None) -> str | None:
+    if not name or name in inputs.sheet:
+        return name or None
+    alike = [column for column in inputs.sheet if column.casefold() == name.strip().casefold()]
+    if len(alike) != 1:
+        known = name_some(inputs.sheet.columns, most=12) or "none but the samples' names"
+        raise InputError(f"The sample sheet has no column “{name}”. It has {known}.")
+    return str(alike[0])
+
+
+def _spelled(focus: tuple[str, ...], genes: pd.Index) -> tuple[str, ...]:
+    others = [gene for gene in focus if gene not in genes]
+    spellings = to_symbols(others, among=genes) if others else {}
+    return tuple(dict.fromkeys(spellings.get(gene, gene) for gene in focus))
+
+
+def _with_topologies(draft: Study, before: Study) -> tuple[Study, dict[str, Receipt]]:
+    def bearing(study: Study) -> tuple[object, ...]:
+        focus = study.genes != "all" and study.focus
+        return study.settings.scale, study.topology, study.genes, focus
+
+    if before.curvature_graph is not None and bearing(draft) == bearing(before):
+        sections = topologies.DISTANCES, topologies.CURVATURE
+        return draft, {name: before.receipt.get(name, []) for name in sections}
+    built = topologies.build(draft.inputs, draft.settings, draft.measured.values.index)
+    changed = replace(draft, clustering_graph=built.clustering, curvature_graph=built.curvature)
+    return changed, built.receipt
+
+
+def _receipt(draft: Study, networks: dict[str, Receipt]) -> dict[str, Receipt]:
+    inputs = draft.inputs
+    sections = {
+        "Samples": study_receipt.about_samples(draft) + inputs.notes.get("sheet", []),
+        "Analysis": study_receipt.about_analysis(draft),
+        "Expression": inputs.measured.receipt if inputs.measured else [],
+        **{f"Added samples {n}": batch.receipt for n, batch in enumerate(inputs.added, 1)},
+        **{title: inputs.notes.get(name, []) for name, title in _INPUT_SECTIONS.items()},
+        **networks,
+    }
+    return {title: notes for title, notes in sections.items() if notes}

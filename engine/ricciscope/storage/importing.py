@@ -1,0 +1,133 @@
+"""The one way from files to a draft, for the browser, the command line and a notebook."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeGuard
+
+import networkx as nx
+import pandas as pd
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io import catalogue
+from ricciscope.io.expression import Expression, expression_from_frame, read_expression
+from ricciscope.io.files import FilePath
+from ricciscope.io.genes import ID_TABLE
+from ricciscope.io.networks.reading import read_network
+from ricciscope.io.receipts import Receipt, listing
+from ricciscope.io.references.gene_lists import read_gene_list
+from ricciscope.io.sbml import read_metabolic_network
+from ricciscope.io.sheets import SampleSheet, read_sample_sheet
+from ricciscope.network.arrays import as_arrays
+from ricciscope.storage.drafts import MAX_TITLE, checked_title, redraft, usual_group_column
+from ricciscope.storage.topologies import as_graph
+from ricciscope.study.inputs import Inputs, Settings
+from ricciscope.study.model import Study
+from ricciscope.study.sheets import sheet_from_frame
+
+READY_MADE = "Ready-made"
+"""The one group of a study that is just a weighted network."""
+
+
+def draft_study(
+    expression: FilePath | Sequence[FilePath] | Expression | pd.DataFrame | None = None,
+    *,
+    sheet: FilePath | SampleSheet | pd.DataFrame | None = None,
+    network: FilePath | nx.Graph | None = None,
+    metabolic_model: FilePath | nx.Graph | None = None,
+    gene_list: FilePath | None = None,
+    network_samples: int | None = None,
+    title: str | None = None,
+    settings: Settings | None = None,
+) -> Study:
+    """A study that is not stored yet: read its `.receipt`, then give it to `store_study`.
+
+    Each input is a file, or what its reader returned, which is the way to use a reader's options.
+    A `network` without `expression` must have weights, and is a study by itself;
+    `network_samples` is then the number of samples behind its correlations, if that is known.
+    """
+    settings = settings or Settings()
+    if expression is None:
+        if network is None or any(x is not None for x in (sheet, metabolic_model, gene_list)):
+            raise InputError("Give an expression table, or else a weighted network alone.")
+        graph = read_network(network) if _is_path(network) else network
+        study = _ready_made(graph, network_samples)
+    else:
+        prepare_names(own_network=network is not None)
+        if isinstance(expression, pd.DataFrame):
+            expression = expression_from_frame(expression, scale=settings.scale)
+        elif not isinstance(expression, Expression):
+            expression = read_expression(expression, scale=settings.scale)
+        inputs = _inputs(expression, sheet, network, metabolic_model, gene_list)
+        study = Study("", "", "", group_column=usual_group_column(inputs.sheet), inputs=inputs)
+    files = _file_names(study.inputs)
+    usual = Path(files[0].removesuffix(".gz")).stem[:MAX_TITLE] if files else "My study"
+    source = f"Imported from {name_some(files)}." if files else "Imported from tables in memory."
+    return redraft(replace(study, title=checked_title(title or usual), source=source), settings)
+
+
+def prepare_names(*, own_network: bool) -> None:
+    """Call before reading. A study that needs downloads anyway gets outdated symbols mended."""
+    if not own_network:
+        catalogue.can_fetch(ID_TABLE)
+
+
+def _is_path(value: object) -> TypeGuard[FilePath]:
+    return isinstance(value, str | os.PathLike)
+
+
+def _inputs(
+    measured: Expression,
+    sheet: FilePath | SampleSheet | pd.DataFrame | None,
+    network: FilePath | nx.Graph | None,
+    metabolic: FilePath | nx.Graph | None,
+    gene_list: FilePath | None,
+) -> Inputs:
+    samples, table = measured.values.columns, measured.annotations
+    notes: dict[str, Receipt] = {}
+    if sheet is not None:
+        if isinstance(sheet, pd.DataFrame):
+            sheet = sheet_from_frame(sheet, samples)
+        elif not isinstance(sheet, SampleSheet):
+            sheet = read_sample_sheet(sheet, samples)
+        table = sheet.values.reindex(samples, fill_value="").join(table, rsuffix=" (expression)")
+        notes["sheet"] = sheet.receipt
+    graphs: dict[str, nx.Graph] = {
+        "network": read_network(network, weights="ignore") if _is_path(network) else network,
+        "metabolic": read_metabolic_network(metabolic) if _is_path(metabolic) else metabolic,
+    }
+    given = {name: graph for name, graph in graphs.items() if graph is not None}
+    notes |= {name: graph.graph.get("receipt", []) for name, graph in given.items()}
+    arrays = {name: as_arrays(graph, weighted=False) for name, graph in given.items()}
+    listed = None if gene_list is None else read_gene_list(gene_list)
+    return Inputs(
+        measured,
+        sheet=table.rename(columns={"": "unnamed"}),
+        network=arrays.get("network"),
+        metabolic=arrays.get("metabolic"),
+        gene_list=tuple(listed.genes) if listed else (),
+        notes=notes | ({"gene_list": listed.receipt} if listed else {}),
+    )
+
+
+def _ready_made(graph: nx.Graph, samples: int | None) -> Study:
+    if not nx.get_edge_attributes(graph, "strength"):
+        raise InputError(
+            "This network has no weights, so it needs an expression table. For a study by itself, "
+            "give it a column called “strength”, “correlation” or “length”."
+        )
+    arrays = as_arrays(graph)
+    network = as_graph(arrays.subgraph(arrays.degrees > 0), weighted=True)
+    if samples := samples or graph.graph.get("samples"):
+        network.graph["samples"] = int(samples)
+    lone = listing("Genes without an edge", "Left out", arrays.genes[arrays.degrees == 0])
+    inputs = Inputs(notes={"network": graph.graph.get("receipt", []) + lone})
+    return Study("", "", "", networks={READY_MADE: network}, inputs=inputs)
+
+
+def _file_names(inputs: Inputs) -> list[str]:
+    receipts = [inputs.measured.receipt if inputs.measured else [], *inputs.notes.values()]
+    texts = [entry["text"] for notes in receipts for entry in notes if entry["label"] == "File"]
+    return [re.split(r", |: |\.$", text)[0] for text in texts]

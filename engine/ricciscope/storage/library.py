@@ -1,0 +1,97 @@
+"""The studies that can be opened: built in, from the catalogue, and the user's own."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from ricciscope.datasets import ewing, simulated
+from ricciscope.datasets.cohorts import COHORTS
+from ricciscope.errors import DownloadError, InputError, RicciScopeError, name_some, plain_words
+from ricciscope.io.catalogue import is_present
+from ricciscope.io.networks.reading import NETWORK_FILE
+from ricciscope.jobs import slow
+from ricciscope.jobs.context import changed
+from ricciscope.storage import store
+from ricciscope.study.model import Study
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A study, as known before it is opened.
+
+    Attributes:
+        files: Those it needs from the catalogue.
+        contents: What it holds, in words, as far as that is known.
+        stored: Whether it is the user's own.
+        problem: Why it cannot be opened.
+    """
+
+    id: str
+    title: str
+    source: str
+    open: Callable[[], Study]
+    files: tuple[str, ...] = ()
+    contents: Mapping[str, str] = field(default_factory=dict)
+    stored: bool = False
+    problem: str | None = None
+
+    @property
+    def is_here(self) -> bool:
+        return all(map(is_present, self.files))
+
+
+_opened_once = slow("Opening the study")
+_EWING_FILES = (NETWORK_FILE, ewing.DISTANCES_FILE)
+BUILT_IN = {
+    entry.id: entry
+    for entry in (
+        Entry(ewing.ID, ewing.TITLE, ewing.SOURCE, _opened_once(ewing.ewing_study), _EWING_FILES),
+        Entry(
+            simulated.ID, simulated.TITLE, simulated.SOURCE, _opened_once(simulated.simulated_study)
+        ),
+        *(
+            Entry(c.id, c.title, c.source, _opened_once(c.open), c.files, {"Samples": c.samples})
+            for c in COHORTS
+        ),
+    )
+}
+
+
+def list_studies() -> list[Entry]:
+    """Every study, whether or not its files are here yet. None of them is opened."""
+    own = [_stored_entry(study_id) for study_id in store.stored_ids() if study_id not in BUILT_IN]
+    return [*sorted(own, key=lambda entry: entry.title.casefold()), *BUILT_IN.values()]
+
+
+def find_study(study_id: str) -> Entry:
+    """One study's entry."""
+    if study_id in BUILT_IN:
+        return BUILT_IN[study_id]
+    if not store.is_stored(study_id):
+        known = name_some((entry.id for entry in list_studies()), most=20)
+        raise InputError(f"There is no study {study_id}. There are {known}.")
+    return _stored_entry(study_id)
+
+
+def open_study(study_id: str) -> Study:
+    """Open a study by its id, such as "ewing" or "simulated", downloading its files if need be."""
+    return find_study(study_id).open()
+
+
+@cache  # one answer for the whole run
+def default_study_id() -> str:
+    """The Ewing study if it can be had, and otherwise the simulated one."""
+    try:
+        with changed(patience=None):
+            return open_study(ewing.ID).id
+    except DownloadError:
+        return simulated.ID
+
+
+def _stored_entry(study_id: str) -> Entry:
+    load = partial(store.load, study_id)
+    try:
+        known = store.summary(study_id)
+    except (RicciScopeError, OSError) as error:
+        return Entry(study_id, study_id, "", load, stored=True, problem=plain_words(error))
+    return Entry(study_id, known.title, known.source, load, contents=known.contents, stored=True)

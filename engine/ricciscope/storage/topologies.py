@@ -1,0 +1,171 @@
+"""A cohort's two networks: a wide one for distances between samples, and one for curvature."""
+
+from dataclasses import dataclass, replace
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io import catalogue
+from ricciscope.io.genes import ID_TABLE, to_symbols
+from ricciscope.io.networks.reading import NETWORK_FILE, STRING_FILE, read_network, string_network
+from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.references.gene_lists import INTOGEN_FILE, intogen_genes
+from ricciscope.jobs import caching, content_key
+from ricciscope.jobs.cache import ResultCache
+from ricciscope.jobs.context import PUBLIC
+from ricciscope.network.arrays import NetworkArrays, as_arrays
+from ricciscope.network.topology import measured_topology
+from ricciscope.study.inputs import GENE_CHOICES, TOPOLOGIES, Inputs, Settings
+
+DISTANCES, CURVATURE = "Network for distances", "Network for curvature"
+SMALL_NETWORK = 1000
+"""A user's network of up to this many genes is already a selection, and is used whole."""
+
+_CREDITS = {
+    "paper": "Elkin et al. 2024, from HPRD (non-commercial use) and OncoKB",
+    "string": "STRING 11.5, scores over 700 (CC BY 4.0)",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Topologies:
+    """Both hold measured genes only, in one piece. Centred values get none for `clustering`."""
+
+    clustering: NetworkArrays | None
+    curvature: nx.Graph
+    receipt: dict[str, Receipt]
+
+
+def available(inputs: Inputs) -> tuple[list[str], list[str]]:
+    """The topologies and the gene choices that these inputs allow."""
+    lacking = {"own": inputs.network is None, "metabolic": inputs.metabolic is None}
+    topologies = [name for name in TOPOLOGIES if not lacking.get(name)]
+    return topologies, [name for name in GENE_CHOICES if name != "own" or inputs.gene_list]
+
+
+def choose(inputs: Inputs, topology: str | None, genes: str | None) -> tuple[str, str]:
+    """Check both choices, and fill in the defaults."""
+    topologies, gene_choices = available(inputs)
+    usual = "string" if inputs.gene_list else "paper"
+    topology = topology or (topologies[-1] if topologies[-1] not in _CREDITS else usual)
+    for name, value, allowed in (
+        ("topology", topology, topologies),
+        ("genes", genes, gene_choices),
+    ):
+        if value is not None and value not in allowed:
+            raise InputError(f"With these files, {name} can be {name_some(allowed)}; not {value}.")
+    if topology in ("paper", "metabolic"):
+        return topology, "all"
+    if genes or inputs.gene_list:
+        return topology, genes or "own"
+    if topology == "own" and inputs.network is not None:
+        small = len(inputs.network.genes) <= SMALL_NETWORK
+        if small or not catalogue.can_fetch(INTOGEN_FILE, NETWORK_FILE):
+            return topology, "all"
+    return topology, "cancer"
+
+
+def build(inputs: Inputs, settings: Settings, measured: pd.Index) -> Topologies:
+    """Cut the chosen networks down to the measured genes. `settings` has no None."""
+    clustering, receipt = None, {}
+    if settings.scale != "centred":
+        whole, origin = _load(inputs, "string" if inputs.network is None else "own", measured)
+        clustering, dropped = _measured_part(whole, measured, DISTANCES)
+        receipt[DISTANCES] = origin + dropped
+    whole, origin = _load(inputs, str(settings.topology), measured)
+    if settings.genes != "all":
+        listed, credit = _gene_list(inputs, settings)
+        kept = whole.genes.isin(list(to_symbols(listed, among=measured).values()))
+        whole = whole.subgraph(kept)
+        origin += note("Genes", f"{credit}, and the focus genes: {kept.sum():,} in the network.")
+    elif settings.topology in ("own", "string") and len(whole.genes) > SMALL_NETWORK:
+        files = f"{INTOGEN_FILE} and {NETWORK_FILE}"
+        text = (
+            "All of them, which is slow. To keep to cancer genes, give a list of your own, "
+            f"or choose the known ones, which come from {files}."
+        )
+        origin += note("Genes", text, warning=True)
+    curvature, dropped = _measured_part(whole, measured, CURVATURE)
+    return Topologies(clustering, as_graph(curvature), receipt | {CURVATURE: origin + dropped})
+
+
+def as_graph(network: NetworkArrays, *, weighted: bool = False) -> nx.Graph:
+    """The same genes and edges, in the same order."""
+    graph = nx.Graph()
+    graph.add_nodes_from(network.genes)
+    ends = network.genes.to_numpy()[network.edges].tolist()
+    for (a, b), strength in zip(ends, network.strengths.tolist(), strict=True):
+        graph.add_edge(a, b, **({"strength": strength} if weighted else {}))
+    return graph
+
+
+def _load(inputs: Inputs, name: str, measured: pd.Index) -> tuple[NetworkArrays, Receipt]:
+    if name in _CREDITS:
+        network, origin = _paper() if name == "paper" else _string(), _CREDITS[name]
+    else:
+        own = inputs.network if name == "own" else inputs.metabolic
+        network, origin = as_arrays(own, weighted=False), TOPOLOGIES[name]
+    size = f"{len(network.genes):,} genes and {len(network.edges):,} edges"
+    return _respelled(network, measured), note("Source", f"{origin}: {size}.")
+
+
+def _paper() -> NetworkArrays:
+    path = catalogue.fetch(NETWORK_FILE)
+    return as_arrays(read_network(path, weights="ignore", update_symbols=False), weighted=False)
+
+
+def _string() -> NetworkArrays:
+    """Parsing its R file takes ten seconds, so the arrays are kept with the results."""
+    results = ResultCache()
+    key = content_key("STRING 1", catalogue.address_of(STRING_FILE), catalogue.is_present(ID_TABLE))
+    genes, edges = results.get(f"{key}/genes"), results.get(f"{key}/edges")
+    if genes is None or edges is None:
+        parsed = as_arrays(string_network(), weighted=False)
+        genes, edges = parsed.genes.to_numpy(str), parsed.edges
+        with caching(PUBLIC):
+            results.put(f"{key}/genes", genes)
+            results.put(f"{key}/edges", edges)
+    return NetworkArrays(pd.Index(genes.tolist()), edges, np.ones(len(edges)))
+
+
+def _respelled(network: NetworkArrays, measured: pd.Index) -> NetworkArrays:
+    """Under the expression's names. Two names of one gene become one node."""
+    spellings = to_symbols(network.genes.difference(measured), among=measured)
+    numbers, genes = pd.factorize(network.genes.map(lambda gene: spellings.get(gene, gene)))
+    if len(genes) == len(network.genes):
+        return replace(network, genes=genes)
+    edges = np.unique(np.sort(numbers[network.edges], axis=1), axis=0)
+    edges = edges[edges[:, 0] != edges[:, 1]].astype(network.edges.dtype)
+    return NetworkArrays(genes, edges, np.ones(len(edges)))
+
+
+def _gene_list(inputs: Inputs, settings: Settings) -> tuple[list[str], str]:
+    focus = settings.focus or ()
+    if settings.genes == "own":
+        return [*inputs.gene_list, *focus], "Those of your list"
+    credit = "The cancer genes of IntOGen 2020 (CC0) and of Elkin et al. 2024"
+    return [*intogen_genes().genes, *_paper().genes, *focus], credit
+
+
+def _measured_part(
+    whole: NetworkArrays, measured: pd.Index, title: str
+) -> tuple[NetworkArrays, Receipt]:
+    if not whole.genes.isin(measured)[whole.edges].all(axis=1).any():
+        raise InputError(
+            f"No edge of the network joins two genes of the expression, which has "
+            f"{name_some(measured, most=3)}. Check that both are human, or choose other genes."
+        )
+    topology = measured_topology(whole, measured)
+    kept, dropped = topology.arrays, topology.dropped
+    size = f"{len(kept.genes):,} genes and {len(kept.edges):,} edges"
+    receipt = note("Used", f"{size}.")
+    if len(kept.genes) < 0.1 * len(whole.genes):
+        text = (
+            f"Only {len(kept.genes):,} of its {len(whole.genes):,} genes are measured and linked."
+        )
+        receipt += note(title, text, warning=True)
+    receipt += listing("Not measured", "Left out", dropped["not measured"])
+    apart = dropped["outside the largest component"]
+    return kept, receipt + listing("Outside the largest component", "Left out", apart)

@@ -1,0 +1,56 @@
+"""Rows for a study's sample sheet, from tables in memory."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ricciscope.errors import InputError, name_some
+from ricciscope.io.receipts import listing
+from ricciscope.io.sheets import SampleSheet, tidy_labels
+from ricciscope.study.inputs import as_text
+from ricciscope.study.model import Study
+
+
+def sheet_from_frame(frame: pd.DataFrame, samples: pd.Index) -> SampleSheet:
+    """A table that is indexed by sample, lined up with `samples`."""
+    text, merged = tidy_labels(as_text(frame))
+    if not (text.index.is_unique and text.columns.is_unique and samples.isin(text.index).any()):
+        raise InputError(
+            f"The sheet needs one row for each sample, with names such as {samples[0]} as its "
+            "index, and a name of its own for each column."
+        )
+    unlisted, unmeasured = samples.difference(text.index), text.index.difference(samples)
+    receipt = listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
+    receipt += listing("Not in the expression", "Left out", unmeasured, warning=True)
+    return SampleSheet(text.reindex(samples, fill_value=""), receipt + merged)
+
+
+def sheet_rows(table: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
+    if len(unknown := table.index.map(str).difference(samples)):
+        raise InputError(f"There is no sample called {name_some(unknown)}.")
+    return sheet_from_frame(table, samples).values
+
+
+def spelled_like(study: Study, sheet: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
+    """New samples' rows, with columns and labels in the letter case that the study has them."""
+
+    def respelled(names: Iterable[str], known: Iterable[str]) -> list[str]:
+        exact = set(known)
+        usual = {name.casefold(): name for name in sorted(exact)}
+        return [name if name in exact else usual.get(name.casefold(), name) for name in names]
+
+    own, rows = study.inputs.sheet, sheet_rows(sheet, samples)
+    rows = rows.set_axis(respelled(rows.columns, own.columns), axis=1)
+    if rows.columns.has_duplicates:
+        raise InputError("Two columns of the sheet differ only in letter case. Keep one.")
+    for name in rows.columns.intersection(own.columns):
+        rows[name] = respelled(rows[name], own[name])
+    if study.group_column and study.group_column not in rows:
+        groups = set(study.labels.dropna().str.casefold())
+        for name in rows.columns.difference(own.columns):
+            if groups.intersection(rows[name].str.casefold()):
+                raise InputError(
+                    f"The sheet's column “{name}” holds labels of {study.title}. Call it "
+                    f"“{study.group_column}” for the samples to get them, or remove it."
+                )
+    return rows

@@ -1,0 +1,41 @@
+"""Pages, exports and cached analyses without a browser."""
+
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from ricciscope.jobs import caching, memo
+from ricciscope.jobs.context import changed
+from ricciscope_dashboard import shell
+from ricciscope_dashboard.routing.view import STUDY, View
+from ricciscope_dashboard.server.access import Access
+from ricciscope_dashboard.server.app import create_app
+
+
+def drawn(address, fragment=shell.page):
+    """What the address shows once everything is computed, with the errors among it."""
+    view = View.of(address)
+    with caching(view[STUDY]):
+        return fragment(view), view.failures
+
+
+def client(**options):
+    """A client that the server lets in."""
+    return create_app(Access(**options)).server.test_client()
+
+
+def posted(route, address, **more):
+    """The answer to an export, a report or an edit, once what it waits for has ended."""
+    signed_in = client()
+    while (reply := signed_in.post(route, json={"address": address, **more})).status_code == 202:
+        time.sleep(0.05)
+    return reply
+
+
+@contextmanager
+def from_the_cache():
+    """Within this block, a job that is not on disk fails the test."""
+    memo.clear()
+    with changed(report=lambda job, *_: pytest.fail(f"{job.title} was not cached")):
+        yield
