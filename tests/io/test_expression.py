@@ -280,3 +280,20 @@ def test_a_files_own_labels_are_tidied(write, linear):
     table = linear.T.assign(subtype=["EWS", "ews", "EWS", "NA", "OST", "OST"]).rename_axis("sample")
     labels = read_expression(write(table.to_csv())).annotations["subtype"]
     assert list(labels) == ["EWS", "EWS", "EWS", "", "OST", "OST"]
+
+
+def test_the_mask_marks_exactly_the_filled_cells(linear):
+    def filled(read):
+        assert read.imputed.index.equals(read.values.index)
+        assert read.imputed.columns.equals(read.values.columns)
+        return set(read.imputed.stack().loc[lambda cells: cells].index)
+
+    table = pd.concat([linear, linear.loc[["MYC", "JUN"]]])
+    table.loc[["TP53", "MYC"], "S2"] = np.nan
+    table.iloc[-1, 0] = np.nan  # JUN's other row has a value
+    cohort = expression_from_frame(table)
+    assert filled(cohort) == {("TP53", "S2"), ("MYC", "S2")}
+    # A measurement that happens to equal the cohort's mean is still a measurement.
+    new = (2**cohort.normalisation.means - 1).to_frame("new").drop("ERG")
+    new.loc["SYK"] = np.nan
+    assert filled(expression_from_frame(new, like=cohort)) == {("ERG", "new"), ("SYK", "new")}

@@ -51,6 +51,13 @@ class Expression:
     """What the file says about each sample, as text."""
     receipt: Receipt
 
+    @property
+    def imputed(self) -> pd.DataFrame:
+        """Shaped like `values`: True where the file had no value, so that a mean stands in."""
+        symbols = self.genes["symbol"][self.as_read.index].to_numpy()
+        given = self.as_read.notna().groupby(symbols).any()
+        return ~given.reindex(self.values.index, fill_value=False)
+
 
 def read_expression(
     path: FilePath | Sequence[FilePath],
@@ -232,7 +239,7 @@ def _merge_repeats(
     genes = pd.Index(symbols[values.index], name="gene")
     first = (genes != "") & ~genes.duplicated()
     repeated = (genes != "") & genes.duplicated(keep=False)
-    merged = (values if first.all() else values[first]).set_axis(genes[first], copy=False)
+    merged = (values if first.all() else values[first]).set_axis(genes[first])
     if not repeated.any():
         return merged, []
     groups = values[repeated].groupby(genes[repeated], sort=False)
