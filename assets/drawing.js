@@ -40,6 +40,7 @@ const drawings = (() => {
       "edge.aside": { opacity: 0.3, width: 2 },
       "edge.faded": { opacity: 0.4, width: 1.3 },
       "node.out": { "background-color": paper, "border-color": ink, "border-style": "dashed" },
+      "node[?absent]": { shape: "diamond", "background-color": paper, "border-color": gene, "font-style": "italic" },
       "edge.out": { opacity: 0.3, width: 1.5, "line-style": "dashed" },
       "edge.dampened": { "line-style": "dashed" },
       ".gone": { visibility: "hidden" },
@@ -58,7 +59,7 @@ const drawings = (() => {
     }).map(([selector, style]) => ({ selector, style }));
 
   const canvasOf = (box) => box.querySelector(".canvas")?._cyreg?.cy;
-  const threshold = () => Number(state.valuesOf("threshold").at(-1) ?? 0);
+  const threshold = () => Number(state.value("threshold") ?? 0); // 0 on a page that has none
 
   function fit(cy) {
     cy.resize();

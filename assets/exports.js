@@ -24,12 +24,12 @@
 
   // Cytoscape draws on a canvas, so the vector picture is made here from what it shows.
   function drawingAsSvg(box) {
-    const { ink, paper, faded } = drawings.THEMES.light;
+    const { ink, paper, gene, faded } = drawings.THEMES.light;
     const shown = drawings.canvasOf(box).elements().not(".gone");
     const bounds = shown.nodes().boundingBox();
     const unit = Math.max(1, bounds.w / 900);
     const [x, y] = [bounds.x1 - 20 * unit, bounds.y1 - 20 * unit];
-    const [width, height] = [Math.max(bounds.w + 40 * unit, 520), bounds.h + 110 * unit];
+    const [width, height] = [Math.max(bounds.w + 40 * unit, 520), bounds.h + 130 * unit];
     const svg = shape(null, "svg", {
       viewBox: `${x} ${y} ${width} ${height}`,
       width: Math.round(width / unit),
@@ -55,6 +55,10 @@
     shown.nodes().forEach((node) => {
       const { x: cx, y: cy } = node.position();
       const [r, out] = [node.width() / 2, node.hasClass("out")];
+      if (node.data("absent")) {
+        const points = [cx, cy - r, cx + r, cy, cx, cy + r, cx - r, cy].join(" ");
+        return void shape(svg, "polygon", { points, fill: paper, stroke: gene, "stroke-width": 1.5 });
+      }
       shape(svg, "circle", {
         cx, cy, r,
         fill: out ? paper : node.hasClass("faded") ? faded : node.style("background-color"),
@@ -70,21 +74,20 @@
         right: [r, 0.35 * size, "start"],
         left: [-r, 0.35 * size, "end"],
       }[node.data("side")];
-      const font = { "font-size": size, "font-weight": node.style("font-weight") };
+      const font = { "font-size": size, "font-weight": node.style("font-weight"), "font-style": node.style("font-style") };
       shape(svg, "text", { x: at.x + dx, y: at.y + dy, "text-anchor": anchor, ...font }, node.id());
     });
     const foot = shape(svg, "g", {
-      transform: `translate(${x + 20 * unit} ${y + height - 56 * unit}) scale(${unit})`,
+      transform: `translate(${x + 20 * unit} ${y + height - 76 * unit}) scale(${unit})`,
       "font-size": 12,
     });
     const key = box.querySelector("[data-legend]");
     if (key) addLegend(foot, JSON.parse(key.dataset.legend));
-    const settings = [state.valuesOf("study"), document.querySelector("[data-control=group] input")?.value];
-    settings.push(box.closest(".panel").querySelector(".cut")?.textContent);
-    const right = { x: width / unit - 40, "text-anchor": "end" };
-    shape(foot, "text", right, settings.filter(Boolean).join(" · "));
-    const mark = box.querySelector(".watermark")?.textContent;
-    if (mark) shape(foot, "text", { ...right, y: 36 }, mark);
+    shape(foot, "text", { y: 60 }, box.dataset.about);
+    const remarks = box.closest(".panel").querySelectorAll(".cut, .legend.absent, .drawing .watermark");
+    remarks.forEach(({ textContent }, n) =>
+      shape(foot, "text", { x: width / unit - 40, y: 36 - 18 * n, "text-anchor": "end" }, textContent),
+    );
     return svg;
   }
 

@@ -35,7 +35,7 @@
 
   function play(button) {
     const { key, start, stop, step, pause: wait } = JSON.parse(button.dataset.play);
-    const now = Number(state.valuesOf(key).at(-1) ?? stop);
+    const now = Number(state.value(key) ?? stop);
     let value = now >= stop ? start - step : now;
     button.setAttribute("data-playing", "");
     timer = setInterval(() => {

@@ -26,6 +26,7 @@ NEVER = 1e6
 """A level that no threshold reaches; JSON has no infinity."""
 
 _ROOM = 62  # pixels for a gene and its label
+_ABSENT = "◇ Not in this group's network"
 
 
 def positions(view: View, network: NetworkArrays) -> pd.DataFrame:
@@ -44,13 +45,16 @@ def drawing(
     edges: Mapping[str, Iterable[Any]] | None = None,
     key: Node = None,
     mode: str = "",
+    subject: str = "",
 ) -> Node:
     """Draw `network`, with further data for each of its `genes` and `edges`.
 
-    The data that the script knows: `colour`; `focus` for a gene to stand out; and `level`, the
-    threshold above which the filter takes a gene or an edge. `mode` says what the filter does with
-    those: "fade" them, "hide" the edges, or "prune" edges and genes. `on_gene` and `on_edge` are
-    the changes that a click makes, with `VALUE` for the symbol or the edge's token.
+    The data that the script knows: `colour`; `focus` for a gene to stand out; `absent` for one that
+    this group's network lacks; and `level`, the threshold above which the filter takes a gene or an
+    edge. `mode` says what the filter does with those: "fade" them, "hide" the edges, or "prune"
+    edges and genes. `on_gene` and `on_edge` are the changes that a click makes, with `VALUE` for
+    the symbol or the edge's token. An exported picture names the view's study, and its group or
+    else the `subject`.
     """
     symbols = network.genes.to_numpy()
     pairs = symbols[network.edges]
@@ -80,10 +84,12 @@ def drawing(
     fit = html.Button([icon("fit"), "Fit"], className="button fit", **data(fit=""))
     mark = view.study.simulated and html.Span(SIMULATED, className="watermark")
     clicks = {"node": json.dumps(on_gene), "edge": json.dumps(on_edge)}
+    lacking = html.Span(_ABSENT, className="legend absent", style={"top": 0, "bottom": "auto"})
+    about = f"{view.study.title} · {subject or view.group}"
     return html.Div(
-        [canvas, key, fit, mark],
+        [canvas, key, lacking if np.any(nodes.get("absent")) else None, fit, mark],
         className="drawing",
-        **data(drawing=name, mode=mode, clicks=clicks),
+        **data(drawing=name, mode=mode, clicks=clicks, about=about),
     )
 
 
