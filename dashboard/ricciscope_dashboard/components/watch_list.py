@@ -1,52 +1,68 @@
-"""The editor of the watched pairs."""
+"""The editor of the watched pairs. A page that shows it adds `PARAMETERS` to its own."""
 
 from ricciscope.errors import name_some
 from ricciscope.network.arrays import pair_name
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import row
+from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.controls import SMALL
+from ricciscope_dashboard.components.gene_boxes import one_gene
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.parameters import pair_token
-from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.routing.parameters import Gene, pair_token
+from ricciscope_dashboard.routing.shared import FOCUS, PAIR, WATCH
+from ricciscope_dashboard.routing.view import Changes, View, toggle
+
+FIRST, SECOND = Gene("first"), Gene("second")
+PARAMETERS = (WATCH, FOCUS, FIRST, SECOND)
+
+
+def _tokens(view: View) -> list[str]:
+    """With the pairs that this group lacks, which an edit must keep for the next."""
+    return view.given(WATCH) if view.has(WATCH) else list(map(pair_token, view[WATCH]))
 
 
 @fragment
 def watch_list(view: View) -> Node:
-    tokens = [pair_token(pair) for pair in view.watched]
-    chips = [
-        action(f"{pair_name(pair)} ✕", {"watch": [t for t in tokens if t != token]}, look="chip")
-        for pair, token in zip(view.watched, tokens, strict=True)
-    ]
-    ends = [
-        controls.gene_select(view, key, title, inline=True, size="xs", w="8rem")
-        for key, title in (("first", "Add"), ("second", "and"))
-    ]
+    tokens, chips = _tokens(view), []
+    for token in tokens:
+        here = view.changed({WATCH: [token]})[WATCH]
+        name = pair_name(here[0]) if here else f"{token.replace('~', '–')} (not in this network)"
+        # Toggling cannot start from the default, nor leave an emptied list.
+        toggles = view.has(WATCH) and len(tokens) > 1
+        without = toggle(token) if toggles else [one for one in tokens if one != token]
+        chips.append(action(f"{name} ✕", {WATCH: without}, look="chip"))
+    if len(tokens) < WATCH.most:
+        ends = {FIRST: "Add", SECOND: "and"}
+        boxes = [one_gene(view, end, title, w="8rem", **SMALL) for end, title in ends.items()]
+        adding = row(*boxes, add_pair(view))
+    else:
+        adding = remark(f"At most {WATCH.most} pairs can be watched here. Remove one to add more.")
     return panel(
         view,
         "Pairs to watch",
         row(*chips),
-        row(*ends, add_pair(view)),
+        adding,
         help="Any two genes, adjacent or not. Click a pair to stop watching it.",
     )
 
 
 @fragment
 def add_pair(view: View) -> Node:
-    first, second = view.gene("first"), view.gene("second")
+    first, second = view[FIRST], view[SECOND]
     if first is None or second is None or first == second:
         return None
-    tokens = [pair_token(pair) for pair in [*view.watched, (first, second)]]
-    changes = {"watch": tokens, "first": None, "second": None}
-    return action(f"Watch {pair_name((first, second))}", changes, look="button primary")
+    pair = first, second
+    if set(pair) in map(set, view[WATCH]):
+        return remark(f"{pair_name(pair)} is watched already.")
+    changes: Changes = {WATCH: [*_tokens(view), pair_token(pair)], FIRST: None, SECOND: None}
+    return action(f"Watch {pair_name(pair)}", changes, look="button primary")
 
 
 @fragment
 def watch_focus(view: View) -> Node:
     """An offer to follow the genes that were explored on another page."""
-    watched = {gene for pair in view.watched for gene in pair}
-    if watched.intersection(view.focus):
+    if {gene for pair in view[WATCH] for gene in pair}.intersection(view[FOCUS]):
         return None
-    pairs = view.study.watched_pairs(view.group, view.focus)
+    pairs = view.study.watched_pairs(view.group, view[FOCUS])
     label = f"Watch {name_some(map(pair_name, pairs))} instead"
-    return row(action(label, {"watch": [pair_token(pair) for pair in pairs], "pair": None}))
+    return row(action(label, {WATCH: list(map(pair_token, pairs)), PAIR: None}))
