@@ -216,7 +216,7 @@ class _Reader:
         )
         return Expression(
             values=self.numbers(f"{folder}/values").rename_axis("gene"),
-            as_read=self.table(f"{folder}/as_read").astype(float, copy=False),
+            as_read=self.table(f"{folder}/as_read").astype(float),
             scale=about["scale"],
             scale_reason=str(about["scale_reason"]),
             genes=self.text(f"{folder}/genes")[["symbol", "status"]].rename_axis("name"),

@@ -175,7 +175,7 @@ def _prepare(
 
 
 def _usable_samples(matrix: Matrix) -> tuple[pd.DataFrame, Receipt]:
-    values, source = matrix.values.astype(float, copy=False), matrix.source
+    values, source = matrix.values.astype(float), matrix.source
     limits.check_matrix(source, *values.shape)
     if len(repeated := values.columns[values.columns.duplicated()].unique()):
         raise InputError(
