@@ -57,19 +57,22 @@ class _Lookup:
     symbols: dict[str, str]
     ids: dict[str, set[str]]
     synonyms: dict[str, set[str]]
+    coding: set[str]
 
 
 @memoised
 def _load_lookup(path: Path) -> _Lookup:
     table = read_table(path)
-    columns = ("symbol", "entrez_id", "ensembl_id", "synonyms")
-    lookup = _Lookup({}, defaultdict(set), defaultdict(set))
-    for symbol, entrez, ensembl, synonyms in zip(
+    columns = ("symbol", "entrez_id", "ensembl_id", "synonyms", "type")
+    lookup = _Lookup({}, defaultdict(set), defaultdict(set), set())
+    for symbol, entrez, ensembl, synonyms, kind in zip(
         *(table.text(table.require(name)) for name in columns), strict=True
     ):
         lookup.symbols[symbol.upper()] = symbol
         lookup.ids[entrez].add(symbol)
         lookup.ids[ensembl].add(symbol)
+        if kind == "protein-coding":
+            lookup.coding.add(symbol)
         for synonym in synonyms.upper().split("|"):
             lookup.synonyms[synonym].add(symbol)
     return lookup
@@ -78,6 +81,11 @@ def _load_lookup(path: Path) -> _Lookup:
 def _lookup(*, download: bool = False) -> _Lookup | None:
     available = download or catalogue.is_present(ID_TABLE)
     return _load_lookup(catalogue.fetch(ID_TABLE)) if available else None
+
+
+def human_genes() -> frozenset[str]:
+    """The symbols of all protein-coding genes. The id table is downloaded if it is absent."""
+    return frozenset(_load_lookup(catalogue.fetch(ID_TABLE)).coding)
 
 
 def is_gene_id(name: str) -> bool:

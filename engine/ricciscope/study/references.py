@@ -5,9 +5,8 @@ Each is checked by reading it, and kept as an Arrow file, from which a few rows 
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +16,12 @@ import pyarrow as pa
 from ricciscope.errors import InputError, name_some
 from ricciscope.folders import home_folder, private_folder
 from ricciscope.io.files import FilePath
+from ricciscope.io.receipts import Receipt
 from ricciscope.io.references.depmap import read_cell_lines, read_gene_effects
 from ricciscope.io.references.drugs import read_drugs
 from ricciscope.io.references.gene_lists import read_gene_list
 from ricciscope.io.references.gene_sets import read_gene_sets
+from ricciscope.writing import replacing
 
 FORMAT_VERSION = 1
 MAX_NAME = 100
@@ -68,6 +69,7 @@ class Reference:
     name: str
     file: str
     summary: str
+    receipt: Receipt = field(default_factory=list, compare=False, repr=False)
 
     @property
     def source(self) -> str:
@@ -82,25 +84,35 @@ class Reference:
             return pa.ipc.open_file(file).read_all().to_pandas()
 
 
-def add_reference(kind: str, path: FilePath, *, name: str | None = None) -> Reference:
-    """Read a file and keep it, in place of one of that kind and name. A bad file changes nothing.
+def namesake(kind: str, path: FilePath, name: str | None = None) -> Reference | None:
+    """The kept list or collection whose name this file would take."""
+    return next((kept for kept in references(kind) if kept.name == _name(path, name)), None)
 
-    A list or a collection of sets is called `name`; by default, after its file.
+
+def add_reference(
+    kind: str, path: FilePath, *, name: str | None = None, replace: bool = False
+) -> Reference:
+    """Read a file and keep it; its `receipt` says how it was read. A bad file changes nothing.
+
+    A list or a collection of sets is called `name`; by default, after its file. It takes the
+    place of one of that name only with `replace`. Of the other kinds, the latest is kept.
     """
-    about, file = _kind(kind), Path(path).name
-    name = " ".join((name or "").split()) or Path(file.removesuffix(".gz")).stem
+    about, file, name = _kind(kind), Path(path).name, _name(path, name)
     if about.named and len(name) > MAX_NAME:
         raise InputError(f"Give {file} a name of at most {MAX_NAME} characters.")
+    if not replace and (kept := namesake(kind, path, name)):
+        raise InputError(
+            f"“{name}” is taken by your file {kept.file}, with {kept.summary}. "
+            "Choose another name, or replace that one (in Python, with replace=True)."
+        )
     frame = about.read(path)
     kept = Reference(kind, name if about.named else "", file, f"{len(frame):,} {about.unit}")
     notes = {"version": FORMAT_VERSION, "reference": vars(kept), **frame.attrs}
     table = pa.Table.from_pandas(frame, preserve_index=False)
     schema = table.schema.with_metadata({**table.schema.metadata, "ricciscope": json.dumps(notes)})
-    with tempfile.TemporaryDirectory(dir=private_folder(kept.path.parent)) as folder:
-        draft = Path(folder) / "draft"
-        with pa.OSFile(str(draft), "wb") as output, pa.ipc.new_file(output, schema) as writer:
-            writer.write_table(table)
-        draft.replace(kept.path)
+    private_folder(kept.path.parent)
+    with replacing(kept.path) as output, pa.ipc.new_file(output, schema) as writer:
+        writer.write_table(table)
     return kept
 
 
@@ -138,6 +150,10 @@ def _kind(kind: str) -> Kind:
     if kind not in KINDS:
         raise InputError(f"There is no kind of file called {kind}; there are {name_some(KINDS)}.")
     return KINDS[kind]
+
+
+def _name(path: FilePath, name: str | None) -> str:
+    return " ".join((name or "").split()) or Path(Path(path).name.removesuffix(".gz")).stem
 
 
 def _path(kind: str, name: str) -> Path:

@@ -3,16 +3,26 @@
 from dash import html
 
 from ricciscope.errors import InputError, name_some
+from ricciscope.io.receipts import counted
 from ricciscope.study import targets
-from ricciscope.study.references import KINDS, add_reference, references, remove_reference
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import count, remark, row
+from ricciscope.study.references import (
+    KINDS,
+    Reference,
+    add_reference,
+    namesake,
+    references,
+    remove_reference,
+)
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import panel
+from ricciscope_dashboard.components.receipt import receipt
 from ricciscope_dashboard.components.upload import upload
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.uploads import discard, uploaded
-from ricciscope_dashboard.routing.view import Changes, View
+from ricciscope_dashboard.routing.parameters import Choice
+from ricciscope_dashboard.routing.uploads import Files, discard
+from ricciscope_dashboard.routing.view import Changes, Text, View
 
 _HINTS = {
     "gene_effects": "From depmap.org/portal. With Model.csv, it gives the dependency columns.",
@@ -22,14 +32,20 @@ _HINTS = {
     "gene_sets": "On each line a name, a description and genes. For enrichment.",
 }
 _AS_FILE = "Its file's name"
-_LIST_NAMES = (_AS_FILE, "Druggable", "Approved drug")
+
+_UPLOADS = {kind: Files(kind) for kind in KINDS}
+_CALLED = Choice("called", (_AS_FILE, "Druggable", "Approved drug"))
+_KIND = Choice("kind", list(KINDS))
+_NAME = Text("name")
+"""Of the kept file that a button removes or replaces."""
+PARAMETERS = (*_UPLOADS.values(), _CALLED, _KIND, _NAME)
 
 
 def answer(_: View) -> Node:
     if not (kept := references()):
         return "Add your own DepMap, drug and gene files once, and every study will use them."
     names = name_some((one.file for one in kept), most=4)
-    return f"Every study uses your {count(len(kept), 'file')}: {names}."
+    return f"Every study uses your {counted(len(kept), 'file')}: {names}."
 
 
 def body(view: View) -> Node:
@@ -41,25 +57,41 @@ def body(view: View) -> Node:
 
 def _kind(view: View, kind: str) -> Node:
     about, kept = KINDS[kind], references(kind)
-    lines = [
-        html.Div(
-            [
-                html.Span([html.Strong(one.name or one.file), f": {one.summary}"]),
-                edit_button("Remove", forget_reference, look="link", kind=kind, name=one.name),
-            ],
-            className="kept",
-        )
-        for one in kept
-    ]
     title = "Choose or drop " + ("a file" if about.named or not kept else "a newer file")
-    waiting = view.texts(kind) and row(
-        kind == "gene_list"
-        and controls.segments(view, "called", "Call it", _LIST_NAMES, inline=True, size="xs"),
-        edit_button("Add this file", keep_reference, kind=kind),
-    )
-    return panel(
-        view, about.label, *lines, upload(view, kind, title, _HINTS[kind]), waiting or None
-    )
+    drop = upload(view, _UPLOADS[kind], title, _HINTS[kind])
+    return panel(view, about.label, *map(_kept, kept), drop, *_offer(view, kind))
+
+
+def _kept(kept: Reference) -> Node:
+    remove = edit_button("Remove", forget_reference, look="link", kind=kept.kind, name=kept.name)
+    summary = html.Span([html.Strong(kept.name or kept.file), f": {kept.summary}"])
+    line = html.Div([summary, remove], className="kept")
+    return html.Div([line, receipt({"How it was read": kept.receipt})]) if kept.receipt else line
+
+
+def _offer(view: View, kind: str) -> list[Node]:
+    """The button that keeps an uploaded file. It asks first, where a namesake would be lost."""
+    try:
+        files = view[_UPLOADS[kind]]
+    except InputError as gone:
+        return [remark(str(gone))]
+    if not files:
+        return []
+    called = kind == "gene_list" and controls.segments(view, _CALLED, "Call it", **controls.SMALL)
+    if not (kept := namesake(kind, files[0], _name(view, kind))):
+        return [row(called, edit_button("Add this file", keep_reference, kind=kind, name=""))]
+    return [
+        remark(f"You have “{kept.name}” already, with {kept.summary}. Replace it?", warning=True),
+        row(
+            called,
+            edit_button("Replace it", keep_reference, kind=kind, name=kept.name),
+            action("Keep the one I have", {kind: None}),
+        ),
+    ]
+
+
+def _name(view: View, kind: str) -> str | None:
+    return view[_CALLED] if kind == "gene_list" and view[_CALLED] != _AS_FILE else None
 
 
 def ways_to_get(*, download: bool) -> Node:
@@ -72,18 +104,17 @@ def ways_to_get(*, download: bool) -> Node:
 
 @edit
 def keep_reference(view: View) -> Changes:
-    kind = view.choice("kind", KINDS)
-    if not (files := uploaded(view, kind)):
+    kind = view[_KIND]
+    if not (files := view[_UPLOADS[kind]]):
         raise InputError("Choose a file first.")
-    called = view.choice("called", _LIST_NAMES) if kind == "gene_list" else _AS_FILE
-    add_reference(kind, files[0], name=None if called == _AS_FILE else called)
+    add_reference(kind, files[0], name=_name(view, kind), replace=bool(view[_NAME]))
     discard(files)
-    return {kind: None} | ({"called": None} if kind == "gene_list" else {})
+    return {kind: None} | ({_CALLED: None} if kind == "gene_list" else {})
 
 
 @edit
 def forget_reference(view: View) -> Changes:
-    remove_reference(view.choice("kind", KINDS), view.text("name") or "")
+    remove_reference(view[_KIND], view[_NAME])
     return {"sets": None}
 
 

@@ -10,6 +10,11 @@ from ricciscope.io.tables.r_data import R_SUFFIXES, read_r_data
 from ricciscope.io.tables.reading import Table, read_table
 
 CATALOGUE_FILE = "DGIdb_interactions_df.rda"
+CORRECTION = (
+    "Potassium-channel blockers that DGIdb files under ERG are counted for KCNH2 (hERG), "
+    "the gene that they act on."
+)
+"""What `read_drugs` changes in a table, and why: to be cited beside its source."""
 
 # A row's name is in the first of these that is filled: DGIdb's own, then its source's claim.
 _GENES = ("gene_name", "entrez_gene_symbol", "gene", *SYMBOL_COLUMNS, "gene_claim_name")
