@@ -15,8 +15,9 @@ from ricciscope.jobs.context import UNOWNED
 from ricciscope.network.weighting import is_constant
 from ricciscope.samples.added_distances import plan_new_distances
 from ricciscope.samples.placement import CONFIDENCE, UNLIKE, SubtypeModel, placed, plan_reference
-from ricciscope.study import analyses, subtypes
+from ricciscope.study import subtypes
 from ricciscope.study.caching import cached
+from ricciscope.study.distances import levels
 from ricciscope.study.model import Study
 from ricciscope.study.sheets import spelled_like
 
@@ -143,14 +144,12 @@ def place(
     """Place `new` samples, read `like` the study's own. Their `sheet` may give their purity."""
     with computing(workers, progress), caching(UNOWNED):  # these patients are in no study yet
         cohort = study.expression_of()
-        table, model = placed(
-            _with_gaps(study, new), cohort, study.labels, _patients(study), _SEED, run
-        )
+        table, model = placed(_with_gaps(study, new), cohort, study.labels, _patients(study), _SEED)
         table["subtype"] = table["subtype"].mask(table["unfamiliar"])
         table["purity"] = purities(pd.DataFrame() if sheet is None else sheet).reindex(table.index)
         distances = None
         if subtypes.has_wasserstein(study):
-            distances = run(plan_new_distances(new, analyses.levels(study), study.clustering_graph))
+            distances = run(plan_new_distances(new, levels(study), study.clustering_graph))
             table = table.join(subtypes.sample_map(study).locate(distances))
         return Placement(study, table, distances, model)
 

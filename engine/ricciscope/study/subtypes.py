@@ -17,8 +17,8 @@ from ricciscope.samples.confounding import confounders
 from ricciscope.samples.geometry import SampleMap, View, plan_expression_distances, plan_sample_map
 from ricciscope.samples.markers import plan_marker_genes
 from ricciscope.samples.methods import CONSENSUS, TITLES
-from ricciscope.study import analyses
 from ricciscope.study.caching import cached
+from ricciscope.study.distances import distances
 from ricciscope.study.model import Study
 
 _SEED = 0
@@ -236,7 +236,7 @@ def _view_distances(study: Study, view: View) -> pd.DataFrame:
     if view == "wasserstein":
         if study.expression is not None:
             study.expression_levels()  # which refuses centred values
-        return analyses.distances(study)
+        return distances(study)
     return run(plan_expression_distances(study.expression_of(), view))
 
 
