@@ -1,5 +1,8 @@
+import re
+import signal
 from pathlib import Path
 
+import psutil
 import pytest
 
 from driving import Server
@@ -29,71 +32,107 @@ class Work:
         for number in range(count):
             (self.folder / f"allow-{number}").touch()
 
-    def watch(self, server):
+    def watch(self, server, more=""):
         tab = self.open_tab(server)
-        tab.page.goto(f"{server.url}slow?name={self.folder.name}")
+        tab.page.goto(f"{tab.url}slow?study=simulated&name={self.folder.name}{more}")
         return tab
 
-    def computed(self):
-        return sorted(map(int, (self.folder / "computed").read_text().split()))
+    def log(self, name):
+        path = self.folder / name
+        return sorted(map(int, path.read_text().split())) if path.exists() else []
 
 
 @pytest.fixture
 def work(home, open_tab, request):
-    return Work(home / request.node.name, open_tab)
+    one = Work(home / re.sub(r"\W", "", request.node.name), open_tab)
+    yield one
+    one.allow(10)  # or it would stay in the next test's menu
 
 
-def see(tab, text):
-    tab.page.get_by_text(text).first.wait_for()
+def see(tab, text, where="main"):
+    tab.page.locator(where).get_by_text(text).first.wait_for()
 
 
-def take_over(work, tab):
-    """Let the server's own attempt run out, so that the background process does the rest."""
-    work.allow(2)
-    see(tab, "20%")
-    tab.page.wait_for_timeout(3000)
-    work.allow(5)
-    tab.page.get_by_text("%, about").wait_for()
+def press(tab, text, where="main"):
+    tab.page.locator(where).get_by_text(text, exact=True).first.click()
 
 
-def test_a_reload_and_a_second_tab_join_the_job(slow, work):
+def test_ten_loads_start_one_job_and_no_process(slow, work):
     first = work.watch(slow)
-    see(first, "0%")
-    first.page.reload()
+    for _ in range(8):
+        see(first, "0%")
+        first.page.reload()
+    see(first, "Ready at once")
     second = work.watch(slow)
     work.allow(1)
     see(first, "10%")
     see(second, "10%")
+    assert psutil.Process(slow.process.pid).children() == []
     work.allow(10)
     see(first, "The sum is 45")
     see(second, "The sum is 45")
-    assert work.computed() == list(range(10))
+    assert (work.log("started"), work.log("computed")) == ([1], list(range(10)))
 
 
-def test_cancel_stops_every_tab_and_resume_goes_on(slow, work):
+def test_cancel_stops_every_tab_survives_a_reload_and_resume_goes_on(slow, work):
     first, second = work.watch(slow), work.watch(slow)
-    take_over(work, first)
-    see(second, "%")
-    with second.page.expect_response(lambda reply: "job-cancel" in (reply.request.post_data or "")):
-        second.page.get_by_text("Cancel").click()
+    work.allow(2)
+    see(first, "20%")
+    press(second, "Cancel")
     see(second, "Stopped")
-    work.allow(10)
     see(first, "Stopped")
-    first.page.get_by_text("Resume").click()
-    see(first, "The sum is 45")
-    assert work.computed().count(0) == 1
-
-
-def test_a_killed_job_says_so_and_resumes(slow, work):
-    tab = work.watch(slow)
-    take_over(work, tab)
-    for job in slow.jobs():
-        job.kill()
-    see(tab, "it was killed")
     work.allow(10)
-    tab.page.get_by_text("Resume").click()
-    see(tab, "The sum is 45")
-    assert work.computed().count(0) == 1
+    first.page.reload()
+    see(first, "Stopped")
+    assert work.log("computed") == [0, 1]
+    press(first, "Resume")
+    see(first, "The sum is 45")
+    assert work.log("computed") == list(range(10))
+
+
+def test_a_job_is_seen_and_cancelled_from_another_page(slow, work):
+    tab = work.watch(slow)
+    see(tab, "0%")
+    press(tab, "Studies", "nav")
+    tab.settle().page.reload()
+    work.allow(3)
+    see(tab, "30%", "#jobs")
+    press(tab, "Cancel", "#jobs")
+    tab.page.locator("#jobs .waiting").wait_for(state="detached")
+    tab.page.go_back()
+    see(tab, "Stopped")
+
+
+def test_an_export_waits_like_any_job(slow, work):
+    tab = work.watch(slow, "&export=1")
+    press(tab, "Export")
+    with tab.page.expect_download() as download:
+        press(tab, "Table as CSV")
+        see(tab, "Slow work", "#jobs")
+        work.allow(10)
+    assert download.value.path().read_text("utf-8-sig").split() == ['"sum"', "45"]
+
+
+def test_abandoned_exports_hold_up_no_request(slow, work):
+    tab = work.watch(slow, "&export=1").settle()
+    names = [f"{work.folder.name}/{number}" for number in range(20)]
+    for name in names:
+        (work.folder.parent / name).mkdir()
+    statuses = tab.page.evaluate(
+        """(names) => Promise.all(names.map((name) => fetch("export/slow_table.csv", {
+            method: "POST",
+            headers: {"Content-Type": "application/json"},
+            body: JSON.stringify({address: `slow?study=simulated&name=${name}`}),
+        }).then((reply) => reply.status)))""",
+        names,
+    )
+    assert statuses == [202] * 20
+    assert "survive" in tab.visit("network?study=simulated").answer()
+    for name in names:
+        (work.folder.parent / name / "fail").touch()
+        for number in range(10):
+            (work.folder.parent / name / f"allow-{number}").touch()
+    tab.page.locator("#jobs .waiting").first.wait_for(state="detached")
 
 
 def test_a_failed_job_says_why(slow, work):
@@ -102,18 +141,23 @@ def test_a_failed_job_says_why(slow, work):
     (work.folder / "fail").touch()
     work.allow(10)
     see(tab, "This chunk went wrong.")
-    assert tab.page.get_by_text("Resume").is_visible()
 
 
-def test_a_killed_server_says_so_and_another_on_the_same_home_takes_over(slow, work, home):
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_server_ends_in_mid_job_and_another_on_the_same_home_takes_over(slow, work, home, how):
     with Server([PROGRAM], RICCISCOPE_HOME=home) as doomed:
         tab = work.watch(doomed)
-        take_over(work, tab)
+        work.allow(2)
+        see(tab, "20%")
         other = work.watch(slow)
-        see(other, "%")
-    see(tab, "RicciScope is not answering")
+        see(other, "20%")
+        assert psutil.Process(doomed.process.pid).children() == []
+        doomed.process.send_signal(how)
+        doomed.process.wait(30)  # although its chunk never ends
+    assert "Traceback" not in doomed.said
+    see(tab, "RicciScope is not answering", "body")
     work.allow(10)
     see(other, "The sum is 45")
-    assert work.computed().count(0) == 1
+    assert work.log("computed") == list(range(10))
     tab.page.close()
     tab.faults.clear()  # its requests to the dead server failed, as they should

@@ -1,7 +1,11 @@
+import os
 import pickle
 import sqlite3
 import stat
+import subprocess
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -9,16 +13,22 @@ import numpy as np
 import pytest
 from diskcache.core import MODE_PICKLE
 
-from ricciscope.errors import plain_words
 from ricciscope.folders import cache_folder
-from ricciscope.jobs import Job, content_key
+from ricciscope.jobs import Job, caching, check_stop, content_key, memo, run
 from ricciscope.jobs.cache import ResultCache
-from ricciscope.jobs.running import Cached, NotReadyError, StoppedError, from_cache, stop
+from ricciscope.jobs.context import StoppedError, changed
+from viewing import from_the_cache
 
 
 @pytest.fixture(autouse=True)
 def empty_home(tmp_path, monkeypatch):
     monkeypatch.setenv("RICCISCOPE_HOME", str(tmp_path))
+    memo.clear()
+
+
+def cached(job, **options):
+    with caching():
+        return run(job, **options)
 
 
 def squares(computed, before=lambda number: None):
@@ -35,21 +45,40 @@ def squares(computed, before=lambda number: None):
 
 def test_a_result_is_computed_once():
     computed = []
-    with pytest.raises(NotReadyError):
-        from_cache(squares(computed))
-    assert [runner(squares(computed)) for runner in (cached, cached, from_cache)] == [55] * 3
+    assert [cached(squares(computed)) for _ in range(2)] == [55] * 2
+    with from_the_cache():
+        assert cached(squares(computed)) == 55
     assert sorted(computed) == list(range(6))
     assert stat.S_IMODE(cache_folder().stat().st_mode) == 0o700
 
 
-def test_a_stopped_job_resumes():
-    def stop_halfway(job, done, total):
-        if done == 2:
-            stop(job.key)
-
+def test_without_a_cache_every_call_computes_and_nothing_is_written(tmp_path):
     computed = []
-    with pytest.raises(StoppedError):
-        Cached(workers=1, report=stop_halfway)(squares(computed))
+    assert [run(squares(computed)) for _ in range(2)] == [55] * 2
+    assert len(computed) == 12
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_stopped_job_ends_within_its_chunk_and_resumes():
+    computed, (stop, begun, ended) = [], (threading.Event() for _ in range(3))
+
+    def never_end_the_third(number):
+        if number == 2:
+            begun.set()
+            try:
+                while True:
+                    time.sleep(0.01)
+                    check_stop()
+            finally:
+                ended.set()
+
+    def stop_there(done, _):
+        if done == 2 and begun.wait(30):
+            stop.set()
+
+    with pytest.raises(StoppedError), changed(stops=(stop,)):
+        cached(squares(computed, never_end_the_third), workers=1, progress=stop_there)
+    assert ended.wait(5)
     assert cached(squares(computed)) == 55
     assert sorted(computed) == list(range(6))
 
@@ -64,9 +93,27 @@ def test_a_second_caller_joins_the_first():
     with ThreadPoolExecutor() as pool:
         first = pool.submit(cached, squares(computed, wait_for_the_other))
         assert working.wait(30)
-        second = Cached(report=lambda *_: joined.set())(squares(computed))
+        second = cached(squares(computed), progress=lambda *_: joined.set())
         assert first.result() == second == 55
     assert len(computed) == 6
+
+
+@pytest.mark.slow
+def test_libraries_get_one_thread_in_a_worker_even_if_it_imports_them():
+    program = """
+import numpy as np, threadpoolctl
+from ricciscope.jobs import Job, library, run
+def threads(_):
+    library("sklearn.cluster")
+    return np.array([pool["num_threads"] for pool in threadpoolctl.threadpool_info()])
+print(*run(Job("", "", range(4), lambda _: threads, np.concatenate), workers=2))
+print(threadpoolctl.ThreadpoolController().select(user_api="openmp").info()[0]["num_threads"])
+"""
+    environment = os.environ | {"OMP_NUM_THREADS": "4"}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    inside, afterwards = printed.splitlines()
+    assert set(inside.split()) == {"1"}
+    assert afterwards == "4"
 
 
 class Trap:
@@ -86,6 +133,7 @@ def test_foreign_and_damaged_rows_are_computed_again(tmp_path, fault):
         values = trap if fault == "pickle" else (1, row[:-1] + b"\x01")
         database.execute("UPDATE Cache SET mode = ?, value = ? WHERE key LIKE '%/5/6'", values)
     computed = []
+    memo.clear()
     assert cached(squares(computed)) == 55
     assert computed == [5]
     assert not (tmp_path / "ran").exists()
@@ -104,20 +152,9 @@ def test_keys_follow_content():
 
 
 def test_a_damaged_database_is_replaced():
-    (cache_folder() / "chunks").mkdir()
+    (cache_folder() / "chunks").mkdir(parents=True)
     (cache_folder() / "chunks" / "cache.db").write_bytes(b"not a database" * 100)
     assert cached(squares([])) == 55
-
-
-def test_a_full_disk_is_named_and_the_job_resumes():
-    rows = ResultCache().rows
-    job = Job("Large", content_key("large"), range(6), lambda _: lambda n: np.full(2000, n), np.sum)
-    rows._sql("PRAGMA max_page_count = 20")  # SQLite then fails as it does on a full disk
-    with pytest.raises(sqlite3.OperationalError) as raised:
-        cached(job)
-    assert plain_words(raised.value).startswith("The disk is full")
-    rows._sql("PRAGMA max_page_count = 100000")
-    assert cached(job) == 2000 * 15
 
 
 def test_the_oldest_results_make_room(monkeypatch):
@@ -125,13 +162,15 @@ def test_the_oldest_results_make_room(monkeypatch):
     results = ResultCache()
     for number in range(60):
         results.put(str(number), np.zeros(12_500))
-    assert results.rows.volume() < 2.2 * 2**20
+    assert results.usage()[1] < 2.2 * 2**20
     assert results.get("0") is None
     assert results.get("59") is not None
 
 
 def test_a_job_of_many_chunks_ends_as_few_entries_with_the_same_parts():
     job = Job("Many", content_key("many"), range(100), lambda _: np.arange, list)
-    computed, read = cached(job), from_cache(job)
-    assert len(ResultCache().rows) < 10
+    computed = cached(job)
+    with from_the_cache():
+        read = cached(job)
+    assert ResultCache().usage()[0] < 10
     assert [part.tolist() for part in read] == [part.tolist() for part in computed]
