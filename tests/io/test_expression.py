@@ -90,6 +90,8 @@ def test_other_units_or_few_genes_are_refused(linear, items):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:The 'future.infer_string' option")  # anndata's own use of it
 @pytest.mark.parametrize("extra_poisson", [0, 8])
 def test_counts_get_pydeseq2s_transform(offline, extra_poisson):
     from pydeseq2.dds import DeseqDataSet
@@ -183,10 +185,12 @@ def test_a_folder_of_gdc_files(write, tmp_path, counts):
         assert_frame_equal(read_expression(given).values, expression_from_frame(counts).values)
 
 
-def test_h5ad(tmp_path, linear):
-    from anndata import AnnData
+@pytest.mark.filterwarnings("ignore:The 'future.infer_string' option")  # anndata's own use of it
+def test_h5ad(tmp_path, linear, monkeypatch):
+    from anndata import AnnData, settings
     from scipy.sparse import csr_matrix
 
+    monkeypatch.setattr(settings, "allow_write_nullable_strings", True)  # as pandas 3's text is
     obs = pd.DataFrame({"group": pd.Categorical(list("aabbc") + [None])}, linear.columns)  # noqa: RUF005
     var = pd.DataFrame({"gene_symbols": linear.index}, [f"ENSG{n:011}" for n in range(16)])
     AnnData(csr_matrix(linear.T, dtype=np.float32), obs, var).write_h5ad(tmp_path / "a.h5ad")

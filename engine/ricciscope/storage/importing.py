@@ -92,7 +92,8 @@ def _inputs(
             sheet = sheet_from_frame(sheet, samples)
         elif not isinstance(sheet, SampleSheet):
             sheet = read_sample_sheet(sheet, samples)
-        table = sheet.values.reindex(samples, fill_value="").join(table, rsuffix=" (expression)")
+        table = table.rename(columns={name: f"{name} (expression)" for name in sheet.values})
+        table = sheet.values.reindex(samples, fill_value="").join(table)
         notes["sheet"] = sheet.receipt
     graphs: dict[str, nx.Graph] = {
         "network": read_network(network, weights="ignore") if _is_path(network) else network,

@@ -41,5 +41,5 @@ def from_parquet(data: bytes, source: str) -> pd.DataFrame:
     for name in map(str, text):
         frame[name] = frame[name].astype(object).where(frame[name].notna(), "")
     frame.index = pd.Index(frame.pop("0").to_numpy())
-    frame.columns = pd.Index(schema.names[1:], dtype=object)
+    frame.columns = pd.Index(schema.names[1:])
     return frame

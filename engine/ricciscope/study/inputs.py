@@ -52,10 +52,10 @@ class Inputs:
     def typed_sheet(self, *labels: str | None) -> pd.DataFrame:
         """The sheet with gaps as NaN, and numbers as numbers except in the columns of `labels`."""
         sheet = self.sheet.mask(self.sheet == "").rename_axis("sample")
-        for name in sheet.columns.difference([label for label in labels if label], sort=False):
+        for name in sheet.columns[sheet.count() > 0]:
             numbers = pd.to_numeric(sheet[name], errors="coerce")
-            if numbers.count() == sheet[name].count() > 0:
-                sheet[name] = numbers
+            are_numbers = name not in labels and numbers.count() == sheet[name].count()
+            sheet[name] = numbers if are_numbers else sheet[name].infer_objects()
         return sheet
 
 

@@ -236,7 +236,7 @@ def _merge_repeats(
     values: pd.DataFrame, symbols: pd.Series, scale: Scale
 ) -> tuple[pd.DataFrame, Receipt]:
     """Rows of one gene are added if they are counts, and otherwise averaged."""
-    genes = pd.Index(symbols[values.index], name="gene")
+    genes = pd.Index(list(symbols[values.index]), name="gene")
     first = (genes != "") & ~genes.duplicated()
     repeated = (genes != "") & genes.duplicated(keep=False)
     merged = (values if first.all() else values[first]).set_axis(genes[first])
