@@ -14,7 +14,7 @@ MODELS = "ModelID,OncotreePrimaryDisease\n" + "".join(
 
 
 def test_from_a_knockout_to_why_it_matters(tab):
-    tab.visit("knockout?study=ewing&out=ERG").click("Why ERG: see the transport")
+    tab.visit("knockout?study=ewing&out=ERG&threshold=-2").click("Why ERG: see the transport")
     assert tab.answer().startswith("34 of 672 knockouts")
     assert "FLI1 loses its neighbour ERG (86% of its mass)" in tab.text(".finding")
     assert (len(tab.drawn("node")), len(tab.drawn("node.faded"))) == (3 + 18 + 155, 155 - 16)
@@ -29,6 +29,12 @@ def test_from_a_knockout_to_why_it_matters(tab):
     tab.page.locator("[data-figure='doubles'] .point").first.click(force=True)
     assert "Knocking out ERG and JUN" in tab.settle().text(".finding")
 
+    tab.click("Genes")
+    weakening = pd.read_csv(
+        tab.export("Weaken", "Table as CSV").path(), comment="#", encoding="utf-8-sig"
+    )
+    assert set(weakening["Outcome"]) == {"lowered"}
+
     tab.click("Edges").click("ERG–FLI1", tab.panel("Strengthen"))
     assert "With ERG–FLI1 dampened" in tab.answer()
 
@@ -40,6 +46,11 @@ def test_from_the_papers_funnel_to_ones_own(tab, tmp_path):
 
     tab.visit("targets?study=ewing")
     assert "34 candidates. The filters leave 21, then 6, then 1: AKT1." in tab.answer()
+    assert "1 of 34" in tab.panel("Targets").inner_text()
+    tab.page.locator("[data-figure='funnel'] .point").nth(1).click(force=True)
+    assert "21 of 34" in tab.settle().panel("Targets").inner_text()
+    tab.click("Screens").click("Targets")
+    assert "21 of 34" in tab.panel("Targets").inner_text()
     tab.click("Add your own files")
     add("cell_lines", "wrong.csv", "a,b\n1,2\n")
     assert "wrong.csv" in tab.text(".problem:not(:empty)")
@@ -52,11 +63,15 @@ def test_from_the_papers_funnel_to_ones_own(tab, tmp_path):
     tab.click("Funnel").click("3. Approved drug (Elkin et al.)").click(
         "2. Dependent (Elkin et al.)"
     )
-    tab.click("=mine", tab.panel("Filters")).click("Dependent (your DepMap)", tab.panel("Filters"))
+    tab.click("=mine (your list)", tab.panel("Filters")).click(
+        "Dependent (your DepMap)", tab.panel("Filters")
+    )
     assert "leave 21, then 1, then 1: JUN." in tab.answer()
     assert "then none." in tab.choose("disease", "Melanoma (3 lines)").answer()
-    sheets = pd.read_excel(tab.click("After 2").export("Targets", "Table as Excel").path(), None)
-    assert sheets["Table"][["gene", "list: =mine"]].to_numpy().tolist() == [["JUN", "yes"]]
+    sheets = pd.read_excel(
+        tab.click("After 2").export("Targets", "Table as Excel").path(), None, engine="openpyxl"
+    )
+    assert sheets["Table"][["Gene", "=mine (your list)"]].to_numpy().tolist() == [["JUN", "yes"]]
     assert "DepMap, Melanoma against other cell lines" in sheets["About"].to_csv()
 
     tab.page.locator(".ag-cell").last.click()

@@ -3,6 +3,9 @@
 import io
 import json
 import shlex
+import threading
+from itertools import combinations, islice
+from urllib.parse import urlencode
 
 import networkx as nx
 import numpy as np
@@ -12,18 +15,18 @@ from plotly.io.json import to_json_plotly
 from typer.testing import CliRunner
 
 import ricciscope as rs
+import viewing
+from ricciscope.columns.targets import TARGETS
 from ricciscope.errors import DownloadError
 from ricciscope.io import catalogue
+from ricciscope.jobs.scheduler import NotReadyError, without_blocking
 from ricciscope.network.arrays import as_arrays
 from ricciscope.study import screens, targets
 from ricciscope.study.model import Study
 from ricciscope.study.references import add_reference
 from ricciscope_dashboard.cli import app
 from ricciscope_dashboard.figures.transport import routes
-from ricciscope_dashboard.pages import PAGES
 from ricciscope_dashboard.routing import view as views
-from ricciscope_dashboard.server.access import Access
-from ricciscope_dashboard.server.app import create_app
 
 ADDRESSES = [
     *(f"screens?section={name}" for name in ("map", "genes", "edges", "doubles")),
@@ -40,7 +43,7 @@ def own_home(tmp_path, monkeypatch):
 def toy(monkeypatch):
     """Opens a study of one small graph, on a machine that has no catalogue files."""
 
-    def refuse(name):
+    def refuse(name, **_):
         raise DownloadError(f"Get {name} from its publisher.")
 
     def use(graph):
@@ -54,12 +57,15 @@ def toy(monkeypatch):
 
 
 def drawn(address):
-    view = views.View.of(address, cached)
-    text = json.dumps(
-        json.loads(to_json_plotly(PAGES[view.text("/")].draw(view))), ensure_ascii=False
-    )
-    assert "state failure" not in text
-    return text
+    page, failures = viewing.drawn(address)
+    assert not failures
+    return json.dumps(json.loads(to_json_plotly(page)), ensure_ascii=False)
+
+
+def export(name, address):
+    reply = viewing.posted(f"/export/{name}.csv", address)
+    assert reply.status_code == 200, reply.text
+    return reply.text, read(reply.data)
 
 
 def read(content):
@@ -128,45 +134,136 @@ def test_routes_are_drawn_to_scale():
         )
 
 
+@pytest.mark.slow
 def test_the_command_the_page_and_python_agree(ewing, tmp_path):
-    pair, client = ("FLI1", "ETV6"), create_app(Access()).server.test_client()
+    pair = ("FLI1", "ETV6")
     found = screens.knockouts(ewing, None, [pair])
+    edges, known = screens.dampenings(ewing, None, [pair]), targets.targets(ewing, None, found)
     (tmp_path / "mine.gmt").write_text("Set\t\tERG\tJUN\tSYK\tTP53\tAKT1\n")
     add_reference("gene_sets", tmp_path / "mine.gmt")
     cases = [
-        ("candidates", "screen_candidates.csv?", found.candidates),
-        ("genes", "ranked_effects.csv?section=genes", found.ranked(pair)),
+        ("candidates", "screen_candidates", "screens?", found.candidates),
+        ("genes", "ranked_effects", "screens?section=genes", found.ranked(pair)),
+        ("edges", "ranked_effects", "screens?section=edges", edges.ranked(pair)),
         (
-            "edges",
-            "ranked_effects.csv?section=edges",
-            screens.dampenings(ewing, None, [pair]).ranked(pair),
+            "doubles",
+            "double_knockouts",
+            "screens?",
+            screens.doubles(ewing, None, [pair]).table(pair),
         ),
-        ("doubles", "double_knockouts.csv?", screens.doubles(ewing, None, [pair]).table(pair)),
         (
             "why --gene erg",
-            "transport_moves.csv?out=ERG",
+            "transport_moves",
+            "screens?out=ERG",
             screens.explanation(ewing, None, pair, ["ERG"]).table(),
         ),
         (
             "targets --keep reported_druggable",
-            "target_table.csv?upto=1",
-            targets.targets(ewing, None, found).passing(["reported_druggable"]),
+            "target_table",
+            "targets?keep=reported_druggable&keep=has_drug&upto=1",
+            known.passing(["reported_druggable"]),
         ),
+        ("targets --no-filters", "target_table", "targets?keep=", known.table),
         (
             "enrichment --sets 'mine (yours)'",
-            "enriched_sets.csv?sets=mine (yours)",
+            "enriched_sets",
+            "targets?sets=mine (yours)",
             targets.enrichment(found, "mine (yours)"),
         ),
     ]
-    for words, export, expected in cases:
+    for words, name, address, expected in cases:
         said, table = command(tmp_path, "ewing", *shlex.split(words), "--pair", "fli1,ETV6")
         assert "Predictions from a model, for research." in said
-        reply = client.get(f"/export/{export}&study=ewing&watch=FLI1~ETV6")
-        assert "# watched pairs: FLI1–ETV6" in reply.text
-        pd.testing.assert_frame_equal(table.drop(columns="pair", errors="ignore"), read(reply.data))
+        text, exported = export(name, f"{address}&study=ewing&watch=FLI1~ETV6")
+        assert "# watched pairs: FLI1–ETV6" in text
+        pd.testing.assert_frame_equal(table.drop(columns="Pair", errors="ignore"), exported)
         numbers = expected.select_dtypes("number")
+        labels = [(TARGETS | found.columns)[column].label for column in numbers]
         assert len(numbers)
-        np.testing.assert_allclose(table[numbers.columns], numbers, atol=1e-12)
+        np.testing.assert_allclose(table[labels], numbers, atol=1e-12)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("query", "count", "filters"),
+    [
+        (
+            "",
+            1,
+            "Druggable (Elkin et al.) | Dependent (Elkin et al.) | Approved drug (Elkin et al.)",
+        ),
+        ("upto=2", 6, "Druggable (Elkin et al.) | Dependent (Elkin et al.)"),
+        ("upto=0", 34, "none"),
+        ("keep=reported_approved&keep=list: gone&disease=Gone", 4, "Approved drug (Elkin et al.)"),
+    ],
+)
+def test_the_table_and_its_export_hold_the_shortlist(ewing, query, count, filters):
+    text, table = export("target_table", f"targets?study=ewing&{query}")
+    assert len(table) == count
+    assert f"# filters applied: {filters}\n" in text
+    page = drawn(f"targets?study=ewing&{query}")
+    assert page.count('"Why": ') == count
+    assert ("has it: list: gone and Gone" in page) == ("gone" in query)
+
+
+@pytest.mark.slow
+def test_sentences_name_what_the_user_has_set(ewing):
+    page = drawn("targets?study=ewing&keep=reported_approved&watch=FLI1~ETV6")
+    assert "You chose Approved drug (Elkin et al.). You watch FLI1–ETV6." in page
+    assert "You watch" not in drawn("screens?study=ewing")
+
+
+@pytest.mark.parametrize(("outcome", "sign"), [("lowered", -1), ("raised", 1)])
+def test_weaken_and_strengthen_export_their_own_genes(ewing, outcome, sign):
+    address = f"screens?study=ewing&section=genes&pair=FLI1~ETV6&outcome={outcome}"
+    text, table = export("effects_of_one_kind", address)
+    delta = screens.knockouts(ewing).delta["FLI1", "ETV6"]
+    assert set(table["Gene"]) == set(delta.index[sign * delta > 1e-5])
+    assert f"# only the outcome: {outcome}" in text
+
+
+@pytest.mark.slow
+def test_replies_stay_small_with_the_most_pairs(ewing):
+    pairs = islice(combinations(ewing.arrays().genes[:15], 2), 100)
+    watch = urlencode({"watch": ["~".join(pair) for pair in pairs]}, doseq=True)
+    for address in ("screens?section=map", "screens?section=genes", "targets?keep="):
+        page = drawn(f"{address}&study=ewing&{watch}")
+        assert len(page) < 1_000_000
+        assert "At most 100 pairs can be watched here" in page
+    table = export("screen_candidates", f"screens?study=ewing&{watch}")[1]
+    assert table.columns.str.startswith("Δ ").sum() == 100
+    failures = viewing.drawn(f"screens?study=ewing&{watch}&watch=EWSR1~FLI1")[1]
+    assert failures == ["In this link, watch may have 100 values, not 101."]
+
+
+def test_editing_the_pairs_keeps_those_that_this_network_lacks(toy):
+    toy(nx.complete_graph("ABCD"))
+    page = drawn("screens?study=toy&watch=A~B&watch=A~Z&first=C&second=D")
+    assert "A–Z (not in this network)" in page
+    assert json.dumps('["A~B", "A~Z", "C~D"]').strip('"') in page
+    assert "B–A is watched already" in drawn("screens?study=toy&first=B&second=A")
+
+
+def test_a_page_does_not_wait_for_a_download(toy, monkeypatch):
+    def stall(name, **_):
+        arrived.wait(30)
+        raise DownloadError(f"Get {name}.")
+
+    arrived, study = (
+        threading.Event(),
+        Study("t", "T", "", networks={"T": nx.complete_graph("ABC")}),
+    )
+    screen = screens.knockouts(study, None, [("A", "B")])
+    monkeypatch.setattr(catalogue, "fetch", stall)
+    with without_blocking(0.01), pytest.raises(NotReadyError, match="Reading a public file"):
+        targets.enrichment(screen, "GO")
+    arrived.set()
+
+
+def test_the_command_finds_genes_by_their_old_names(ewing, tmp_path):
+    said, table = command(tmp_path, "ewing", "genes", "--pair", "FLI-1,TEL")
+    assert set(table["Pair"]) == {"FLI1–ETV6"}
+    assert "TEL" in said
 
 
 def test_the_command_names_what_is_wrong():

@@ -1,4 +1,5 @@
 from itertools import combinations
+from threading import Event
 
 import networkx as nx
 import numpy as np
@@ -8,13 +9,16 @@ from hypothesis import strategies as st
 
 import reference
 import ricciscope as rs
-from ricciscope.jobs.running import from_cache
+from ricciscope.jobs.context import StoppedError, changed
+from ricciscope.network.arrays import as_arrays
 from ricciscope.perturb import watched
+from ricciscope.perturb.candidate_map import candidate_map
 from ricciscope.perturb.doubles import double_knockouts
 from ricciscope.perturb.explanation import explain_knockout
 from ricciscope.perturb.ranking import Screen
-from ricciscope.perturb.screens import edge_screen, knockout_screen
+from ricciscope.perturb.screens import edge_screen, knockout_screen, plan_knockout_screen
 from ricciscope.study import screens
+from viewing import from_the_cache
 
 PAIRS = [("G0", "G1"), ("G2", "G1")]
 CASES = {"seed": st.integers(0, 10**6), "kind": st.sampled_from(reference.KINDS)}
@@ -41,6 +45,7 @@ def assert_close(found, expected):
     np.testing.assert_allclose(found, np.reshape(expected, np.shape(found)), rtol=1e-7, atol=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("few_paths", [0, 1024], ids=["as for hubs", "as for small genes"])
 @settings(max_examples=20)
 @given(**CASES)
@@ -152,6 +157,28 @@ def test_pairs_that_cannot_be_watched(pairs, message):
         knockout_screen(nx.Graph(["AB", "XY"]), pairs)
 
 
+def test_a_chunk_ends_when_it_is_no_longer_wanted():
+    job, stop = plan_knockout_screen(nx.complete_graph("ABCD"), [("A", "B")]), Event()
+    compute = job.prepare(1)
+    stop.set()
+    with changed(stops=(stop,)), pytest.raises(StoppedError):
+        compute(job.chunks[0])
+
+
+def test_the_map_rings_its_candidates_with_as_many_genes_as_fit():
+    graph = nx.Graph(["AB", "AC", "BC", "CD", "CE", "CF", "FG"])
+    screen = Screen(knockout_screen(graph, [("A", "B")]), as_arrays(graph))
+    found = candidate_map(screen, most_around=2, most_edges=4)
+    assert found.genes["central"].to_dict() == dict.fromkeys("ABC", True) | dict.fromkeys(
+        "DE", False
+    )
+    assert (found.spare_genes, found.spare_edges, len(found.network.edges)) == (1, 1, 4)
+    reach = np.hypot(found.genes["x"], found.genes["y"])
+    assert reach[list("DE")].min() > reach[list("ABC")].min()
+    bare = candidate_map(screen, most_around=0, most_edges=4)
+    assert (list(bare.genes.index), bare.spare_genes, bare.spare_edges) == (list("ABC"), 0, 0)
+
+
 def test_the_papers_34_genes(ewing):
     screen = screens.knockouts(ewing)
     assert sorted(screen.candidates.index) == PAPER.split()
@@ -161,7 +188,8 @@ def test_the_papers_34_genes(ewing):
     assert screen.candidates.index[0] == "ERG"
     assert_close(screen.delta.loc["ERG"], [0.13027968, 0.72147884, -0.07068568])
     assert_close(screen.delta.loc["JUN"], [-0.09350569, -0.16017720, -0.03167799])
-    assert screens.knockouts(ewing, run=from_cache).delta.equals(screen.delta)
+    with from_the_cache():
+        assert screens.knockouts(ewing).delta.equals(screen.delta)
     ranked = screen.ranked(("FLI1", "ETV6"))
     assert ranked.loc["ERG", ["outcome", "place", "direct"]].tolist() == ["raised", 1, True]
     assert ranked["delta"][ranked["outcome"] == "lowered"].is_monotonic_increasing

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import ricciscope as rs
+from ricciscope.io.genes import ID_TABLE, human_genes
 from ricciscope.io.references.gene_sets import read_gene_sets
 from ricciscope.study import targets
 from ricciscope.study.references import add_reference
@@ -50,14 +51,34 @@ def test_bad_gmt(write, text, message):
         read_gene_sets(write("a.gmt", text))
 
 
+@pytest.mark.slow
 def test_the_papers_finding_needs_the_whole_genome_background(screen, public_file):
-    public_file(targets.COLLECTIONS["GO"][0])
+    sets = read_gene_sets(public_file(targets.COLLECTIONS["GO"][0]))
+    public_file(ID_TABLE)
+    in_file = rs.enrich(screen.candidates.index, sets, background=set().union(*sets.values()))
     genome = targets.enrichment(screen, "GO", background="genome")
-    assert genome.index[0].startswith("positive regulation of transcription by RNA polymerase II")
-    assert genome["p"].iloc[0] == pytest.approx(3.8e-9, abs=0.05e-9)
+    for found in (in_file, genome):
+        assert found.index[0].startswith(
+            "positive regulation of transcription by RNA polymerase II"
+        )
+    assert in_file["p"].iloc[0] == pytest.approx(3.8e-9, abs=0.05e-9)
+    assert genome["p"].iloc[0] < in_file["p"].iloc[0]
     fair = targets.enrichment(screen, "GO")
     assert fair.attrs["background genes"] == 672
     assert fair["q"].min() > 0.05
+
+
+def test_the_genome_is_the_same_for_every_collection(screen, write, public_file):
+    public_file(ID_TABLE)
+    public_file(targets.COLLECTIONS["Hallmark"][0])
+    add_reference("gene_sets", write("mine.gmt", "ETS\t\tERG\tJUN\tAR\tINS\tGCG\tALB\n"))
+    own, other = (
+        targets.enrichment(screen, name, background="genome")
+        for name in ("mine (yours)", "Hallmark")
+    )
+    size = own.attrs["background genes"]
+    assert 19_000 < len(human_genes()) <= size == other.attrs["background genes"] < 21_000
+    assert own.loc["ETS", "p"] == pytest.approx(stats.hypergeom.sf(2, size, 6, 34))
 
 
 def test_own_sets_and_a_module_with_a_watched_gene(screen, write):

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,9 @@ from ricciscope.errors import DownloadError
 from ricciscope.io import catalogue
 from ricciscope.io.export import csv_bytes, excel_bytes
 from ricciscope.io.references.depmap import read_cell_lines, read_gene_effects
-from ricciscope.io.references.drugs import CATALOGUE_FILE, read_drugs
+from ricciscope.io.references.drugs import CATALOGUE_FILE, CORRECTION, read_drugs
+from ricciscope.jobs import memo
+from ricciscope.results import targets as results
 from ricciscope.study import screens, targets
 from ricciscope.study.references import add_reference, references, remove_reference
 from ricciscope.targets.dependency import dependency
@@ -39,13 +42,41 @@ def test_the_papers_funnel(ewing, screen, public_file):
     found = targets.targets(ewing, None, screen)
     assert found.funnel()["remaining"].tolist() == [34, 21, 6, 1]
     assert len(found.passing(["reported_approved"])) == 4
-    assert found.table["has_drug"].value_counts().to_dict() == {"not listed": 20, "yes": 14}
+    assert found.table["has_drug"].value_counts().to_dict() == {"not listed": 21, "yes": 13}
+    assert found.table.loc["ERG", "has_drug"] == "not listed"
+    assert CORRECTION in found.sources["has_drug"]
     assert found.table.loc["ERG", ["reported_druggable", "reported_dependent"]].tolist() == [
         "not listed",
         "no data",
     ]
     assert set(found.sources) == set(found.table)
     assert all(column.meaning for column in found.columns.values())
+
+
+def test_the_papers_lists_go_with_its_results_and_not_with_an_id(ewing, screen):
+    renamed, namesake = replace(ewing, id="mine", title="Mine"), replace(ewing, publication=None)
+    assert targets.targets(renamed, None, screen).funnel()["remaining"].tolist() == [34, 21, 6, 1]
+    assert "reported_druggable" not in targets.targets(namesake, None, screen).table
+
+
+def test_the_papers_lists_do_not_judge_candidates_that_it_never_saw(ewing, screen, write):
+    add_reference("drugs", write("interactions.tsv", DRUGS))
+    found = targets.targets(ewing, None, screens.knockouts(ewing, None, [("TP53", "MDM2")]))
+    assert found.usual_steps == ["has_drug"]
+    unseen = found.table.index.difference(screen.candidates.index)
+    assert set(found.table.loc[unseen, "reported_druggable"]) == {"no data"}
+    cautions = results.shortlist(ewing, "EWS", found, ["reported_druggable"]).cautions
+    assert f"lose {len(unseen)} candidates only for want of data" in cautions[-1]
+
+
+def test_a_lists_name_decides_nothing(ewing, screen, write):
+    add_reference("drugs", write("interactions.tsv", DRUGS))
+    for name in ("Not druggable", "Has a drug"):
+        add_reference("gene_list", write("a.txt", "JUN\nERG\n"), name=name)
+    found = targets.targets(replace(ewing, publication=None), None, screen)
+    assert found.usual_steps == ["has_drug"]
+    labels = found.labels(list(found.table))
+    assert len(set(labels)) == len(labels)
 
 
 def test_depmap_slice(public_file):
@@ -102,7 +133,9 @@ def test_a_funnel_from_the_users_files(ewing, screen, write):
     assert found.sources["drugs"] == "Your file interactions.tsv"
     about = screens.about(ewing) | found.about()
     assert "'=BETAMAB" in csv_bytes(found.table, about).decode()
-    sheet = pd.read_excel(io.BytesIO(excel_bytes(found.table, about)), index_col="gene")
+    sheet = pd.read_excel(
+        io.BytesIO(excel_bytes(found.table, about)), index_col="gene", engine="openpyxl"
+    )
     assert sheet.loc["ERG", "drugs"] == "=BETAMAB"
     with pytest.raises(rs.RicciScopeError, match="such as Melanoma"):
         targets.targets(ewing, None, screen, disease="mela")
@@ -134,7 +167,7 @@ def test_a_bad_file_leaves_the_kept_one(write, kind, good, bad, message):
 def test_offline_a_download_is_tried_once(ewing, screen, tmp_path, monkeypatch):
     asked = []
 
-    def offline(name):
+    def offline(name, **_):
         asked.append(name)
         raise DownloadError(f"Get {name}.")
 
@@ -146,7 +179,9 @@ def test_offline_a_download_is_tried_once(ewing, screen, tmp_path, monkeypatch):
     assert set(found.table["has_drug"]) == set(found.table["dependent"]) == {"no data"}
     assert f"Get {CATALOGUE_FILE}" in found.missing["has_drug"]
     assert found.funnel(["has_drug"])["no_data"].tolist() == [0, 34]
+    memo.remember("another result", lambda: 1)
     targets.retry_downloads()
+    assert memo.recall("another result") == 1
     targets.targets(ewing, None, screen)
     assert len(asked) == 2
 

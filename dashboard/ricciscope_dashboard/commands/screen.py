@@ -34,6 +34,9 @@ def screen(
     keep: Annotated[
         list[str] | None, typer.Option(help="For targets: a filter, such as has_drug. Repeat it.")
     ] = None,
+    no_filters: Annotated[
+        bool, typer.Option("--no-filters", help="For targets: every candidate.")
+    ] = False,
     disease: Annotated[str | None, typer.Option(help="For targets: DepMap's name of it.")] = None,
     sets: Annotated[
         str | None, typer.Option(help="For enrichment: Hallmark (default), Reactome, GO or yours.")
@@ -49,44 +52,41 @@ def screen(
     for option, given, tables in (
         ("--gene", gene, [Table.WHY, Table.DOUBLES, Table.ENRICHMENT]),
         ("--keep", keep, [Table.TARGETS]),
+        ("--no-filters", no_filters, [Table.TARGETS]),
         ("--disease", disease, [Table.TARGETS]),
         ("--sets", sets, [Table.ENRICHMENT]),
         ("--genome", genome, [Table.ENRICHMENT]),
     ):
         if given and table not in tables:
             raise typer.BadParameter(f"it goes with {' or '.join(tables)}.", param_hint=option)
+    if keep and no_filters:
+        raise typer.BadParameter("it cannot go with --keep.", param_hint="--no-filters")
 
     from ricciscope.storage.library import open_study
     from ricciscope.study import screens
-    from ricciscope.targets.table import PREDICTIONS
     from ricciscope_dashboard.commands import screen_tables, terminal
 
     terminal.check_output(out)
     study = open_study(study_id)
     group = study.choose_group(group)
-    network = study.arrays(group)
-    pairs = [screen_tables.read_pair(network, typed) for typed in pair] if pair else None
-    genes = [network.symbol(typed) for typed in gene] if gene else None
+    known = study.arrays(group).genes
+    pairs = [screen_tables.read_pair(typed, known) for typed in pair] if pair else None
+    genes = [terminal.gene(typed, known) for typed in gene] if gene else None
     with terminal.running(workers):
-        found = screens.knockouts(study, group, pairs)
+        printer = screen_tables.Printer(study, group, screens.knockouts(study, group, pairs), top)
         match table:
             case Table.CANDIDATES:
-                result = screen_tables.candidates(found)
+                whole = printer.candidates()
             case Table.GENES:
-                result = screen_tables.ranked(found)
+                whole = printer.ranked(printer.screen)
             case Table.EDGES:
-                result = screen_tables.ranked(screens.dampenings(study, group, pairs))
+                whole = printer.ranked(screens.dampenings(study, group, pairs))
             case Table.DOUBLES:
-                result = screen_tables.doubles(screens.doubles(study, group, pairs, genes=genes))
+                whole = printer.doubles(genes)
             case Table.WHY:
-                result = screen_tables.explanations(
-                    [screens.explanation(study, group, p, genes or []) for p in found.pairs]
-                )
+                whole = printer.why(genes or [])
             case Table.TARGETS:
-                result = screen_tables.target_list(study, group, found, disease, keep)
+                whole = printer.shortlist([] if no_filters else keep or None, disease)
             case Table.ENRICHMENT:
-                result = screen_tables.enrichment(found, sets, genes, genome=genome)
-    terminal.say(study, "\n".join([*result.sentences, f"{PREDICTIONS}."]))
-    for part in result.printed:
-        terminal.old_show(part, top=top)
-    terminal.old_save(result.table, out, screens.about(study, group, found.pairs) | result.about)
+                whole = printer.enrichment(genes, sets, genome)
+    terminal.finish(whole, out)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
+from ricciscope.columns.perturb import IN_SCREENS
 from ricciscope.narrative.screens import name_of
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
 from ricciscope_dashboard.figures.style import (
@@ -18,6 +18,7 @@ from ricciscope_dashboard.figures.style import (
     figure,
     plain,
 )
+from ricciscope_dashboard.routing.shared import OUT
 from ricciscope_dashboard.routing.view import Changes
 
 _MOST_NAMED = 45
@@ -82,7 +83,7 @@ def top_curves(curves: pd.DataFrame, clicks: Mapping[str, Changes]) -> Figure:
             dtick=1,
             exponentformat="power",
         ),
-        yaxis=axis(describe("one_step").label),
+        yaxis=axis(IN_SCREENS["one_step"].label),
     )
 
 
@@ -102,7 +103,7 @@ def excess_heatmap(matrix: pd.DataFrame) -> Figure:
         "xgap": 1,
         "ygap": 1,
         "colorscale": colour_scale(DIVERGING),
-        "colorbar": {"title": {"text": describe("excess").label, "side": "top"}}
+        "colorbar": {"title": {"text": IN_SCREENS["excess"].label, "side": "top"}}
         | {"orientation": "h", "thickness": 9, "len": 0.8, "y": 1.02, "outlinewidth": 0}
         | {"tickvals": np.cbrt(ticks), "ticktext": [f"{t:g}".replace("-", "−") for t in ticks]},
         "hoverinfo": "skip",
@@ -119,7 +120,7 @@ def excess_heatmap(matrix: pd.DataFrame) -> Figure:
             for a, b in cells
         ],
         "hoverinfo": "text",
-        "meta": [{"out": [genes[a], genes[b]]} for a, b in cells],
+        "meta": [{OUT: [genes[a], genes[b]]} for a, b in cells],
     }
     span, shared = [-0.5, len(genes) - 0.5], {"showticklabels": True, "automargin": True}
     return figure(

@@ -1,30 +1,32 @@
 """The funnel of candidates, and enriched gene sets."""
 
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from ricciscope.narrative.targets import SIGNIFICANT_Q
 from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, bare_axis, figure, plain
+from ricciscope_dashboard.routing.view import Changes
 
 _GREY = "#a9b0ba"
 _FEW = 6  # genes that are named beside their bar
 
 
-def funnel(steps: pd.DataFrame) -> Figure:
-    """The genes left after each step of `TargetTable.funnel`. A click lists them."""
+def funnel(steps: pd.DataFrame, clicks: Sequence[Changes] = (), listed: float = np.inf) -> Figure:
+    """The genes left after each step of `TargetTable.funnel`. Those past `listed` are paler."""
     shared = {
         "type": "bar",
         "orientation": "h",
         "y": np.arange(len(steps)),
         "hoverinfo": "text",
-        "meta": [{"upto": number} for number in range(len(steps))],
+        "meta": list(clicks),
     }
     left = shared | {
         "x": steps["remaining"].to_numpy(),
         "name": "Pass",
-        "marker": {"color": ACCENT},
+        "marker": {"color": ACCENT, "opacity": np.where(np.arange(len(steps)) > listed, 0.35, 1)},
         "hovertext": [_wrapped(genes, 60, 6) for genes in steps["members"]],
     }
     unknown = shared | {
@@ -52,7 +54,7 @@ def funnel(steps: pd.DataFrame) -> Figure:
     )
 
 
-def enrichment(table: pd.DataFrame) -> Figure:
+def enrichment(table: pd.DataFrame, background: str) -> Figure:
     """A bar for each set: its p, its overlap, and whether it holds once all tests are counted."""
     heights = -np.log10(table["p"].clip(lower=1e-300).to_numpy())
     enriched = (table["q"] < SIGNIFICANT_Q).to_numpy()
@@ -81,12 +83,13 @@ def enrichment(table: pd.DataFrame) -> Figure:
         if some.any()
     ]
     names = [_wrapped(name.replace("_", " "), 52, 2) for name in table.index]
-    background = f"against {table.attrs['background'].lower().partition(':')[0]}"
     return figure(
         traces,
         barmode="overlay",
         showlegend=True,
-        xaxis=axis(f"−log₁₀ p<br>{background}", range=[0, 1.25 * max(heights.max(), 2)]),
+        xaxis=axis(
+            f"−log₁₀ p<br>against the {background.lower()}", range=[0, 1.25 * max(heights.max(), 2)]
+        ),
         yaxis=_rows(names, at_least=6) | {"tickfont": {"size": 11}},
     )
 

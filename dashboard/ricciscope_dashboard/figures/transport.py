@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ricciscope.columns import written
+from ricciscope.columns.perturb import PERTURB
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.perturb.explanation import Explanation
 from ricciscope_dashboard.figures.style import (
@@ -39,7 +39,9 @@ def routes(why: Explanation, network: NetworkArrays, most: int) -> Figure:
             titles.append(_title(at, f"<b>{name}</b>: {why.outcome}"))
             at += 1
             continue
-        numbers = f"mean path {state.cost:.2f}, curvature {written('before', state.curvature)}"
+        numbers = (
+            f"mean path {state.cost:.2f}, curvature {PERTURB['before'].write(state.curvature)}"
+        )
         titles.append(_title(at, f"<b>{name}</b>: {numbers}"))
         rows[at := at + 1.25] = state.path, None, "own"
         moves = {(move.origin, move.destination): move for move in state.moves.itertuples()}

@@ -1,6 +1,7 @@
 """Columns about knockouts and dampening."""
 
 from ricciscope.columns.column import Column
+from ricciscope.columns.network import NETWORK
 
 PERTURB = {
     "before": Column("Before", "One-step curvature in the untouched network.", "+.3f"),
@@ -32,7 +33,7 @@ PERTURB = {
     "origin": Column("From", "A neighbour of the pair's first gene."),
     "destination": Column("To", "A neighbour of the pair's second gene."),
     "mass": Column("Mass", "The share of the neighbourhood that makes this move.", ".3f"),
-    "path": Column("Path", "A shortest path. Another may be as short."),
+    "path": Column("Path", "A shortest path. Another may be as short.", wide=True),
     "path_length": Column("Length", "The sum of 1/√strength over the path's edges.", ".3f"),
     "mass_a": Column("Mass from A", "Its share of the first gene's total strength.", ".3f"),
     "mass_b": Column("Mass from B", "Its share of the second gene's total strength.", ".3f"),
@@ -40,10 +41,14 @@ PERTURB = {
 }
 
 IN_SCREENS = {
+    **NETWORK,
+    **PERTURB,
     "delta": PERTURB["delta"]._replace(format="+.5f"),  # an effect can be as small as 0.00001
     "hops": Column("Hops", "The fewest edges from a watched gene.", ".0f"),
+    "strength": Column("Strength", "What the dampened edge has left.", ".3g"),
+    "both": Column("Knocked out", "The two genes that are removed together."),
 }
-"""Columns that read differently in a screen's tables."""
+"""The columns of a screen's tables, where a few read differently."""
 
 
 def delta_name(pair: str) -> str:

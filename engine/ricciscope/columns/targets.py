@@ -7,9 +7,13 @@ _REPORTED = "As reported by Elkin et al.; no data for the genes that they did no
 TARGETS = {
     "median_expression": Column("Median expression", "The group's median, in log2.", ".2f"),
     "has_drug": Column("Has a drug", "Whether the source lists a drug, of any kind of action."),
-    "drugs": Column("Drugs", "Drugs that the source says interact with the gene's product."),
+    "drugs": Column(
+        "Drugs", "Drugs that the source says interact with the gene's product.", wide=True
+    ),
     "has_approved_drug": Column("Has an approved drug", "Approved for any disease."),
-    "approved_drugs": Column("Approved drugs", "Those of its drugs that are marked approved."),
+    "approved_drugs": Column(
+        "Approved drugs", "Those of its drugs that are marked approved.", wide=True
+    ),
     "reported_druggable": Column("Druggable (Elkin et al.)", f"A druggable structure. {_REPORTED}"),
     "reported_dependent": Column(
         "Dependent (Elkin et al.)", f"Enriched dependency in Ewing sarcoma lines. {_REPORTED}"
@@ -36,10 +40,9 @@ TARGETS = {
     "step": Column("Step", "A filter. Each applies to what the one before has left."),
     "remaining": Column("Genes left", "The candidates that pass every step so far.", ",d"),
     "no_data": Column("No data", "Those lost at this step because nothing is known.", ",d"),
-    "links": Column("Links", "Why the gene matters here, and its pages on public sites."),
     "source": Column("Source", "Where this comes from."),
-    "members": Column("Genes", "Which of the chosen genes these are."),
-    "set": Column("Gene set", "A pathway, process or signature."),
+    "members": Column("Genes", "Which of the chosen genes these are.", wide=True),
+    "set": Column("Gene set", "A pathway, process or signature.", wide=True),
     "overlap": Column("In the set", "How many of the chosen genes it holds.", ",d"),
     "set_size": Column("Set size", "How many background genes it holds.", ",d"),
     "expected": Column("Expected", "The overlap that chance would give.", ".2f"),

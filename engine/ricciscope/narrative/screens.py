@@ -1,16 +1,30 @@
 """What a screen found, in a sentence."""
 
-from ricciscope.columns import written
+from collections.abc import Sequence
+
+from ricciscope.columns.perturb import PERTURB
 from ricciscope.errors import name_some
+from ricciscope.io.receipts import counted
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.perturb.doubles import DoubleKnockouts
 from ricciscope.perturb.effects import DISCONNECTED, EFFECT_THRESHOLD
 from ricciscope.perturb.ranking import Screen
+from ricciscope.study.model import Study
+
+NOT_LETHALITY = "This is about curvature, and says nothing about cell death."
+VERBS = {DISCONNECTED: "disconnect", "lowered": "weaken", "raised": "strengthen"}
+"""What a knockout with each outcome does to a pair."""
 
 
 def name_of(screened: str | Pair) -> str:
     """A screened gene or edge, as text."""
     return pair_name(screened) if isinstance(screened, tuple) else screened
+
+
+def of_watched(study: Study, group: str, pairs: Sequence[Pair]) -> str:
+    """What a sentence about all watched pairs adds, if they are not the study's own."""
+    own = set(map(frozenset, pairs)) == set(map(frozenset, study.watched_pairs(group)))
+    return "" if own else f" You watch {name_some(map(pair_name, pairs), most=3)}."
 
 
 def of_candidates(screen: Screen) -> str:
@@ -35,7 +49,6 @@ def of_candidates(screen: Screen) -> str:
 def of_pair(screen: Screen, pair: Pair) -> str:
     """How many knockouts or dampened edges disconnect, lower and raise one pair."""
     noun = "knockouts" if screen.delta.index.nlevels == 1 else "dampened edges"
-    verbs = {DISCONNECTED: "disconnect", "lowered": "weaken", "raised": "strengthen"}
     parts: list[str] = []
     for outcome, rows in screen.ranked(pair).groupby("outcome", sort=False):
         if outcome == DISCONNECTED or len(rows) == 1:
@@ -43,7 +56,7 @@ def of_pair(screen: Screen, pair: Pair) -> str:
         else:
             which = f"{name_of(rows.index[0])} most"
         whom = "it" if parts else pair_name(pair)
-        parts.append(f"{len(rows):,} {verbs[outcome]}{'s' * (len(rows) == 1)} {whom} ({which})")
+        parts.append(f"{len(rows):,} {VERBS[outcome]}{'s' * (len(rows) == 1)} {whom} ({which})")
     found = name_some(parts) or f"none changes {pair_name(pair)}"
     return f"Of {len(screen.delta):,} {noun}, {found}."
 
@@ -59,8 +72,14 @@ def of_doubles(doubles: DoubleKnockouts, pair: Pair) -> str:
     differ = int((table["excess"].abs() > EFFECT_THRESHOLD).sum())
     if not differ:
         return f"No two candidates move the curvature of {name} by more or less than their sum."
+    joint, total = map(PERTURB["delta"].write, top[["joint", "sum"]])
     return (
         f"For {differ:,} of {len(table):,} double knockouts, the change in the curvature of {name} "
-        f"differs from the sum of the two. {both} differ most: {written('delta', top['joint'])} "
-        f"together, against a sum of {written('delta', top['sum'])}."
+        f"differs from the sum of the two. {both} differ most: {joint} "
+        f"together, against a sum of {total}."
     )
+
+
+def about_doubles(doubles: DoubleKnockouts) -> list[str]:
+    left_out = counted(len(doubles.left_out), "candidate")
+    return [NOT_LETHALITY, *[f"Not combined: {left_out}."] * bool(doubles.left_out)]

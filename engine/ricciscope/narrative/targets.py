@@ -1,13 +1,19 @@
-"""What the funnel and an enrichment found, in a sentence."""
+"""What the funnel and an enrichment found, in a sentence, and what must be said beside it."""
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from ricciscope.errors import name_some
+from ricciscope.io.receipts import counted
+from ricciscope.study.targets import Enrichment
+from ricciscope.targets.reported import LISTS
 from ricciscope.targets.table import TargetTable
 
 SIGNIFICANT_Q = 0.05
+FAIR = "Only the screened genes could have been candidates, so they are the fair comparison."
+OVERSTATED = (
+    "The whole genome, which Elkin et al. tested against, also counts whatever all of this "
+    "network's genes have in common, so it overstates enrichment."
+)
 
 
 def of_funnel(found: TargetTable, steps: Sequence[str]) -> str:
@@ -15,25 +21,65 @@ def of_funnel(found: TargetTable, steps: Sequence[str]) -> str:
     if found.table.empty:
         return "No knockout changes a watched pair, so there are no candidates."
     left, (total, *counts) = found.passing(steps).index, found.funnel(steps)["remaining"]
-    start = f"The model predicts {total:,} candidate{'s' * (total != 1)}"
+    start = f"The model predicts {counted(total, 'candidate')}"
     if not steps:
-        return f"{start}. By size of effect: {name_some(left, most=4)}."
+        return f"{start}, and no filter is on. By size of effect: {name_some(left, most=4)}."
     filters = "The filter leaves" if len(steps) == 1 else "The filters leave"
     narrowed = ", then ".join(f"{count:,}" if count else "none" for count in counts)
-    return f"{start}. {filters} {narrowed}{': ' * bool(len(left))}{name_some(left)}."
+    sentence = f"{start}. {filters} {narrowed}{': ' * bool(len(left))}{name_some(left)}."
+    if list(steps) != found.usual_steps:
+        sentence += f" You chose {', then '.join(found.labels(steps))}."
+    where = _disease(found, steps)
+    return sentence + f" Dependency is tested{where}." * bool(where)
 
 
-def of_enrichment(table: pd.DataFrame) -> str:
-    """How many sets are enriched, always with the background that this rests on."""
-    genes, background = table.attrs["genes"], table.attrs["background genes"]
-    start = f"For {genes:,} gene{'s' * (genes != 1)} against a background of {background:,}"
+def name_of_shortlist(found: TargetTable, steps: Sequence[str]) -> str:
+    passing = f" that pass {name_some(found.labels(steps), most=12)}{_disease(found, steps)}"
+    return "the candidates" + passing * bool(steps)
+
+
+def of_rows(found: TargetTable, steps: Sequence[str]) -> str:
+    """What a table of targets holds."""
+    left, total = len(found.passing(steps)), len(found.table)
+    return f"{left:,} of {total:,}: {name_of_shortlist(found, steps)}."
+
+
+def _disease(found: TargetTable, steps: Sequence[str]) -> str:
+    return f" in {found.disease}" if found.disease and "dependent" in steps else ""
+
+
+def about_filters(found: TargetTable, steps: Sequence[str]) -> list[str]:
+    """The cautions on a shortlist: whose lists made it, and what it lost without a reason."""
+    said = []
+    if reported := found.labels([step for step in steps if step in LISTS]):
+        said.append(
+            f"{name_some(reported)}: as the paper reports for its own 34 candidates, "
+            "and not looked up again."
+        )
+    if lost := found.funnel(steps)["no_data"].sum():
+        said.append(f"The filters lose {counted(lost, 'candidate')} only for want of data.")
+    return said
+
+
+def of_enrichment(found: Enrichment, tested: str) -> str:
+    """How many sets are enriched in the genes called `tested`, always with the background."""
+    table, sets = found.table, f"{len(found.table):,} gene sets of {found.collection}"
+    background = "the whole genome" if found.background == "genome" else "the screened genes"
+    start = (
+        f"For {tested} ({counted(len(found.genes), 'gene')}) "
+        f"against {background} ({found.background_size:,})"
+    )
     enriched = table.index[table["q"] < SIGNIFICANT_Q]
     if table.empty:
-        return f"{start}, no gene set is large enough to test."
+        return f"{start}, no gene set of {found.collection} is large enough to test."
     if enriched.empty:
-        return f"{start}, none of {len(table):,} gene sets is enriched (q < {SIGNIFICANT_Q})."
+        return f"{start}, none of {sets} is enriched (q < {SIGNIFICANT_Q})."
     return (
-        f"{start}, {len(enriched):,} of {len(table):,} gene sets "
-        f"{'is' if len(enriched) == 1 else 'are'} enriched (q < {SIGNIFICANT_Q}). "
-        f"First: {enriched[0]}."
+        f"{start}, {len(enriched):,} of {sets} {'is' if len(enriched) == 1 else 'are'} enriched "
+        f"(q < {SIGNIFICANT_Q}). First: {enriched[0]}."
     )
+
+
+def about_enrichment(found: Enrichment) -> list[str]:
+    left_out = f"Not in the background, and so not tested: {name_some(found.left_out, most=12)}."
+    return [OVERSTATED] * (found.background == "genome") + [left_out] * bool(found.left_out)

@@ -17,7 +17,6 @@ from ricciscope.perturb.watched import watcher
 DEFAULT_GENES = 60
 """A heatmap of more candidates cannot be read."""
 MAX_GENES = 500
-NOT_LETHALITY = "This is about curvature, and says nothing about cell death."
 _DOUBLES_PER_CHUNK = 256
 
 
@@ -28,12 +27,16 @@ class DoubleKnockouts:
     Attributes:
         single: Δ, the chosen genes by watched pairs.
         joint: Δ, every two of those genes by watched pairs; NaN where disconnected.
-        left_out: The weaker candidates that were not chosen.
+        left_out: The candidates that were not chosen.
     """
 
     single: pd.DataFrame
     joint: pd.DataFrame
     left_out: list[str]
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return list(self.joint.columns)
 
     def table(self, pair: Pair) -> pd.DataFrame:
         """Every two genes: those that disconnect the pair only together, then by `excess`."""

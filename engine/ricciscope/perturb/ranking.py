@@ -43,9 +43,9 @@ class Screen:
 
     @property
     def columns(self) -> dict[str, Column]:
-        """The definitions of the columns that are particular to this screen's tables."""
-        by_pair = (delta_column(pair_name(pair)) for pair in self.pairs)
-        return IN_SCREENS | {column.label: column for column in by_pair}
+        """The definitions of its tables' columns."""
+        names = map(pair_name, self.pairs)
+        return IN_SCREENS | {delta_name(name): delta_column(name) for name in names}
 
     @cached_property
     def hops(self) -> pd.Series:

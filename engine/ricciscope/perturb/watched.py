@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ricciscope.errors import ConvergenceError, InputError, LimitError, name_some
-from ricciscope.jobs import Array, library
+from ricciscope.jobs import Array, check_stop, library
 from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
 from ricciscope.perturb.detours import detours, last_edges
 from ricciscope.transport.local import Measures, pair_costs
@@ -86,6 +86,7 @@ class WatchedPair:
 
     def weakened(self, edges: Array, strength: float) -> float:
         """The curvature with `edges` at a strength no higher than their own; 0 removes them."""
+        check_stop()  # a hub's chunk is seconds of these
         strengths, lengths = self.arrays.strengths.copy(), self.lengths.copy()
         strengths[edges], lengths[edges] = strength, 1 / np.sqrt(strength) if strength else np.inf
         longer = np.column_stack([edges.repeat(2), self.arrays.edges[edges].ravel()])

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from ricciscope.jobs import Progress, computing, run
+from ricciscope.jobs import Progress, run
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.perturb.doubles import DoubleKnockouts, double_knockouts
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
-from ricciscope.perturb.explanation import Explanation, plan_explanation
+from ricciscope.perturb.explanation import Explanation, explain_knockout
 from ricciscope.perturb.ranking import Screen
 from ricciscope.perturb.screens import plan_dampening_curves, plan_edge_screen, plan_knockout_screen
 from ricciscope.study.caching import cached
@@ -28,8 +28,8 @@ def knockouts(
     progress: Progress | None = None,
 ) -> Screen:
     """Every gene knocked out."""
-    with computing(workers, progress):
-        return run(plan_knockout_screen(study.arrays(group), _watched(study, group, pairs)))
+    job = plan_knockout_screen(study.arrays(group), _watched(study, group, pairs))
+    return run(job, workers=workers, progress=progress)
 
 
 @cached
@@ -42,8 +42,8 @@ def dampenings(
     progress: Progress | None = None,
 ) -> Screen:
     """Every edge dampened, but for the bridges."""
-    with computing(workers, progress):
-        return run(plan_edge_screen(study.arrays(group), _watched(study, group, pairs)))
+    job = plan_edge_screen(study.arrays(group), _watched(study, group, pairs))
+    return run(job, workers=workers, progress=progress)
 
 
 @cached
@@ -58,7 +58,7 @@ def explanation(
     study: Study, group: str | None, pair: Pair, knock_out: Iterable[str]
 ) -> Explanation:
     """One pair's transport before and after a knockout."""
-    return run(plan_explanation(study.arrays(group), pair, knock_out))
+    return explain_knockout(study.arrays(group), pair, knock_out)
 
 
 @cached
@@ -72,8 +72,8 @@ def doubles(
     progress: Progress | None = None,
 ) -> DoubleKnockouts:
     """Every two candidates, or every two of `genes`, knocked out together."""
-    with computing(workers, progress):
-        return double_knockouts(study.arrays(group), _watched(study, group, pairs), genes=genes)
+    network, watched = study.arrays(group), _watched(study, group, pairs)
+    return double_knockouts(network, watched, genes=genes, workers=workers, progress=progress)
 
 
 def about(

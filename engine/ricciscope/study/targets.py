@@ -1,6 +1,7 @@
 """A study's drug targets and enrichment, from the catalogue and the user's reference files."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -8,31 +9,22 @@ import pandas as pd
 
 from ricciscope.errors import DownloadError, InputError, name_some
 from ricciscope.io import catalogue
-from ricciscope.io.genes import to_symbols
-from ricciscope.io.references.drugs import CATALOGUE_FILE, read_drugs
+from ricciscope.io.genes import ID_TABLE, human_genes, to_symbols
+from ricciscope.io.references.drugs import CATALOGUE_FILE, CORRECTION, read_drugs
 from ricciscope.io.references.gene_sets import read_gene_sets
-from ricciscope.jobs import memo, memoised
+from ricciscope.jobs import slow
 from ricciscope.perturb.ranking import Screen
 from ricciscope.study.model import ELKIN_2024, Study
 from ricciscope.study.references import KINDS, Reference, kept_effects, references
 from ricciscope.targets.dependency import dependency, disease_sizes
-from ricciscope.targets.enrichment import annotated_genes, enrich
-from ricciscope.targets.evidence import (
-    Evidence,
-    absent,
-    drug_evidence,
-    list_evidence,
-    spelled_as,
-)
+from ricciscope.targets.enrichment import enrich
+from ricciscope.targets.evidence import Evidence, absent, drug_evidence, list_evidence, spelled_as
 from ricciscope.targets.reported import reported_evidence
 from ricciscope.targets.table import TargetTable, target_table
 
 Background: TypeAlias = Literal["screened", "genome"]
 
-BACKGROUNDS = {
-    "screened": "The genes that were screened",
-    "genome": "The whole genome: every gene in the collection",
-}
+BACKGROUNDS = {"screened": "Screened genes", "genome": "Whole genome"}
 COLLECTIONS = {
     "Hallmark": ("h.all.v7.0.symbols.gmt", "MSigDB 7.0 (CC BY 4.0)"),
     "Reactome": ("c2.cp.reactome.v7.0.symbols.gmt", "Reactome, via MSigDB 7.0 (CC BY 4.0)"),
@@ -44,6 +36,30 @@ COLLECTIONS = {
 _OWN = "{} (yours)"
 _EWING_DISEASE = "Ewing Sarcoma"
 _DEPMAP_KINDS = ("gene_effects", "cell_lines")
+
+_attempt = 0  # at the catalogue's files; a failure is remembered under it
+
+
+@dataclass(frozen=True, eq=False)
+class Enrichment:
+    """The table of `enrich`, with the `genes` that were tested and those `left_out`."""
+
+    table: pd.DataFrame
+    genes: list[str]
+    left_out: list[str]
+    collection: str
+    source: str
+    background: Background
+    background_size: int
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {
+            "tested genes": " ".join(self.genes),
+            "gene sets": f"{self.collection}: {self.source}",
+            "background": BACKGROUNDS[self.background],
+            "background genes": self.background_size,
+        }
 
 
 def targets(
@@ -58,15 +74,18 @@ def targets(
     if study.expression is not None:
         medians = study.expression_of(study.choose_group(group)).reindex(genes).median(axis=1)
         evidence.append(Evidence(medians.to_frame("median_expression"), study.title))
-    if not study.simulated:
-        if study.publication == ELKIN_2024:
-            evidence.append(reported_evidence(genes))
-        evidence += [
-            list_evidence(genes, kept.name, set(kept.table()["gene"]), kept.source)
-            for kept in references("gene_list")
-        ]
-        evidence += [_dependency(genes, disease or usual_disease(study)), _drugs(genes)]
-    return target_table(screen, evidence)
+    if study.simulated:
+        return target_table(screen, evidence)
+    if study.publication == ELKIN_2024:
+        evidence.append(reported_evidence(genes))
+    evidence += [
+        list_evidence(genes, kept.name, set(kept.table()["gene"]), kept.source)
+        for kept in references("gene_list")
+    ]
+    disease = disease or usual_disease(study)
+    needed = _dependency(genes, disease)
+    evidence += [needed, _drugs(genes)]
+    return target_table(screen, evidence, None if needed.advice else disease)
 
 
 def diseases() -> pd.Series:
@@ -96,27 +115,41 @@ def enrichment(
     genes: Iterable[str] | None = None,
     background: Background = "screened",
 ) -> pd.DataFrame:
-    """`enrich` for a knockout screen's candidates, or other `genes`. `.attrs` has the settings.
+    """`enrich` for a knockout screen's candidates, or other `genes`. `.attrs` has the settings."""
+    found = enrichment_result(screen, collection, genes, background)
+    found.table.attrs |= found.settings
+    return found.table
 
-    A watched gene was not screened, so it joins the background only if it is among `genes`.
+
+def enrichment_result(
+    screen: Screen, collection: str, genes: Iterable[str] | None, background: Background
+) -> Enrichment:
+    """A watched gene was not screened, so it joins the background only if it is among `genes`.
+
+    The genome is every protein-coding gene, and any other that was screened.
     """
     if background not in BACKGROUNDS:
         raise InputError(f'background must be "screened" or "genome", not {background!r}.')
     sets, source = _collection(collection)
-    chosen = list(screen.candidates.index if genes is None else genes)
-    pool = [*screen.delta.index, *set(screen.watched).intersection(chosen)]
-    symbols = to_symbols([*pool, *chosen])
-    chosen, pool = ([symbols.get(gene, gene) for gene in some] for some in (chosen, pool))
-    table = enrich(
-        chosen, sets, background=annotated_genes(sets) if background == "genome" else pool
-    )
-    table.attrs |= {"gene sets": f"{collection}: {source}", "background": BACKGROUNDS[background]}
-    return table
+    named = list(screen.candidates.index if genes is None else genes)
+    screened = [*screen.delta.index, *set(screen.watched).intersection(named)]
+    symbols = to_symbols([*screened, *named])
+    chosen, pool = ({symbols.get(gene, gene) for gene in some} for some in (named, screened))
+    if background == "genome":
+        pool |= _from_catalogue(ID_TABLE, _genome)
+    table = enrich(chosen, sets, background=pool)
+    tested, left_out = sorted(chosen & pool), sorted(chosen - pool)
+    return Enrichment(table, tested, left_out, collection, source, background, len(pool))
 
 
 def retry_downloads() -> None:
     """A catalogue file that could not be had is not asked for again, until this is called."""
-    memo.clear()
+    global _attempt
+    _attempt += 1
+
+
+def _genome(_: Path) -> frozenset[str]:
+    return human_genes()
 
 
 def _drugs(genes: pd.Index) -> Evidence:
@@ -126,7 +159,7 @@ def _drugs(genes: pd.Index) -> Evidence:
         drugs = _from_catalogue(CATALOGUE_FILE, read_drugs)
     except DownloadError as error:
         return absent(genes, "has_drug", f"{error} Or add interactions.tsv from dgidb.org.")
-    return drug_evidence(genes, drugs, "DGIdb, as packaged in PANACEA")
+    return drug_evidence(genes, drugs, f"DGIdb, as packaged in PANACEA. {CORRECTION}")
 
 
 def _dependency(genes: pd.Index, disease: str | None) -> Evidence:
@@ -138,7 +171,7 @@ def _dependency(genes: pd.Index, disease: str | None) -> Evidence:
     effects = kept_effects(files["gene_effects"], [*genes, *to_symbols(genes).values()])
     rows = effects.reindex(spelled_as(genes, set(effects.index))).set_axis(genes)
     source = f"DepMap, {disease} against other cell lines. {files['gene_effects'].source}"
-    return Evidence(dependency(rows, _lines(files), disease), source)
+    return Evidence(dependency(rows, _lines(files), disease), source, ["dependent"], ["dependent"])
 
 
 def _depmap() -> dict[str, Reference]:
@@ -164,14 +197,14 @@ def _collection(name: str) -> tuple[Mapping[str, Iterable[str]], str]:
 def _from_catalogue(name: str, read: Callable[[Path], Any]) -> Any:
     """A file's content or its failure, remembered until the file appears or changes."""
     path = catalogue.data_folder() / name
-    found = _read_once(path, path.stat().st_mtime_ns if path.is_file() else None, read)
+    found = _read_once(path, path.stat().st_mtime_ns if path.is_file() else None, _attempt, read)
     if isinstance(found, str):
         raise DownloadError(found)
     return found
 
 
-@memoised
-def _read_once(path: Path, _changed: int | None, read: Callable[[Path], Any]) -> Any:
+@slow("Reading a public file")
+def _read_once(path: Path, _changed: int | None, _attempt: int, read: Callable[[Path], Any]) -> Any:
     try:
         return read(catalogue.fetch(path.name))
     except DownloadError as error:

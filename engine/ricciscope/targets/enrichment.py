@@ -35,7 +35,7 @@ def enrich(
     if not isinstance(gene_sets, Mapping):
         raise InputError(
             "gene_sets must map each set's name to its genes. Read a GMT file with "
-            "`ricciscope.io.gene_sets.read_gene_sets(path)` first."
+            "`ricciscope.io.references.gene_sets.read_gene_sets(path)` first."
         )
     inside = {name: universe & _as_set(found, name) for name, found in gene_sets.items()}
     if not any(inside.values()):
@@ -68,11 +68,6 @@ def enrich(
         "left out": sorted(chosen - drawn),
     }
     return table
-
-
-def annotated_genes(gene_sets: Mapping[str, Iterable[str]]) -> frozenset[str]:
-    """Every gene in any set: the "whole genome" background."""
-    return frozenset[str]().union(*gene_sets.values())
 
 
 def _as_set(genes: Iterable[str], name: str) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """What one source says of some genes, as columns of the target table."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -23,13 +23,19 @@ class Evidence:
     """Columns by gene, from one source.
 
     Attributes:
-        source: Its name and credit; or, if it is `absent`, how to get it.
+        source: Its name and credit.
+        steps: The columns that can be filters, and among them the `usual` ones.
+        published: Whether those are the filters of the study's own paper.
+        advice: How to get the source, if it is absent.
         defined: The columns whose names are not fixed, such as a user's list.
     """
 
     values: pd.DataFrame
     source: str
-    absent: bool = False
+    steps: Sequence[str] = ()
+    usual: Sequence[str] = ()
+    published: bool = False
+    advice: str = ""
     defined: Mapping[str, Column] = field(default_factory=dict)
 
 
@@ -40,7 +46,9 @@ def answers(yes: ArrayLike, known: ArrayLike, otherwise: str = NO) -> Array:
 
 def absent(genes: pd.Index, column: str, advice: str) -> Evidence:
     """A column whose source is not on this machine."""
-    return Evidence(pd.DataFrame({column: NO_DATA}, genes), advice, absent=True)
+    return Evidence(
+        pd.DataFrame({column: NO_DATA}, genes), "No source yet", [column], advice=advice
+    )
 
 
 def spelled_as(genes: pd.Index, known: Collection[str]) -> list[str]:
@@ -50,16 +58,11 @@ def spelled_as(genes: pd.Index, known: Collection[str]) -> list[str]:
 
 
 def list_evidence(genes: pd.Index, name: str, members: Collection[str], source: str) -> Evidence:
-    """Whether each gene is on a list. The column is called `list_name(name)`."""
-    listed = [gene in members for gene in spelled_as(genes, members)]
-    column = Column(name, "Whether the gene is on this list.")
-    values = pd.DataFrame({list_name(name): answers(listed, True, NOT_LISTED)}, genes)
-    return Evidence(values, source, defined={list_name(name): column})
-
-
-def list_name(name: str) -> str:
-    """The column of a user's list, which must not take the place of a fixed one."""
-    return f"list: {name}"
+    """Whether each gene is on a list, whose name never takes the place of a fixed column's."""
+    key, listed = f"list: {name}", [gene in members for gene in spelled_as(genes, members)]
+    column = Column(f"{name} (your list)", "Whether the gene is on this list.")
+    values = pd.DataFrame({key: answers(listed, True, NOT_LISTED)}, genes)
+    return Evidence(values, source, [key], defined={key: column})
 
 
 def drug_evidence(genes: pd.Index, drugs: pd.DataFrame, source: str) -> Evidence:
@@ -78,14 +81,5 @@ def drug_evidence(genes: pd.Index, drugs: pd.DataFrame, source: str) -> Evidence
         known = (approved != "") | (joined(rows[rows["approved"].isna()]) == "")
         columns["has_approved_drug"] = answers(approved != "", known, NOT_LISTED)
         columns["approved_drugs"] = approved
-    return Evidence(pd.DataFrame(columns, genes), source)
-
-
-def drug_caution(table: pd.DataFrame) -> str | None:
-    """Drug databases join their sources by gene name, and one such slip hits a known candidate."""
-    if "drugs" in table and "DOFETILIDE" in table["drugs"].get("ERG", "").upper():
-        return (
-            "The drugs listed for ERG include potassium-channel blockers such as dofetilide, which "
-            "act on hERG (KCNH2), another gene. Check each drug's target."
-        )
-    return None
+    steps = [name for name in ("has_drug", "has_approved_drug") if name in columns]
+    return Evidence(pd.DataFrame(columns, genes), source, steps, usual=["has_drug"])

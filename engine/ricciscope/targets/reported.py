@@ -16,17 +16,19 @@ _CANDIDATES = {
     *_DRUGGABLE, "CRKL", "DDX5", "ERG", "GAB2", "HMGA1", "KEL", "MTCP1", "NCOA3", "NDRG1", "PCBP1",
     "SERP2", "WAS", "YY1AP1",
 }  # fmt: skip
+LISTS = {
+    "reported_druggable": (_DRUGGABLE, _CANDIDATES),
+    "reported_dependent": (_DEPENDENT, _DRUGGABLE),
+    "reported_approved": (_APPROVED, _DRUGGABLE),
+}
+"""By column: the genes on a list, and those that the authors looked up for it."""
 
 
 def reported_evidence(genes: pd.Index) -> Evidence:
-    """The authors looked up druggability for their 34 candidates, and the rest for the 21."""
-    lists = {
-        "reported_druggable": (_DRUGGABLE, _CANDIDATES),
-        "reported_dependent": (_DEPENDENT, _DRUGGABLE),
-        "reported_approved": (_APPROVED, _DRUGGABLE),
-    }
+    """The lists are the usual filters only if the authors looked at all these candidates."""
     columns = {
         name: answers(genes.isin(listed), genes.isin(looked_up), NOT_LISTED)
-        for name, (listed, looked_up) in lists.items()
+        for name, (listed, looked_up) in LISTS.items()
     }
-    return Evidence(pd.DataFrame(columns, genes), SOURCE)
+    usual = list(LISTS) if _CANDIDATES.issuperset(genes) else []
+    return Evidence(pd.DataFrame(columns, genes), SOURCE, list(LISTS), usual, published=True)

@@ -1,26 +1,18 @@
 """One row for each candidate, and the funnel that narrows them down."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from ricciscope.columns import describe
 from ricciscope.columns.column import Column
+from ricciscope.columns.targets import TARGETS
 from ricciscope.errors import InputError, name_some
 from ricciscope.perturb.ranking import Screen
-from ricciscope.targets.evidence import NO_DATA, YES, Evidence, drug_caution, list_name
+from ricciscope.targets.evidence import NO_DATA, YES, Evidence
 
 PREDICTIONS = "Predictions from a model, for research"
 _SCREEN = "RicciScope's knockout screen"
-_STEPS = (
-    "reported_druggable",
-    "reported_dependent",
-    "reported_approved",
-    "dependent",
-    "has_drug",
-    "has_approved_drug",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,30 +20,28 @@ class TargetTable:
     """Candidates with what is known of them.
 
     Attributes:
-        columns: Each column's label, meaning and format.
-        sources: Each column's source.
+        columns: Each column's label, meaning, format and source.
         missing: The columns whose source is absent, with how to get it.
+        steps: The columns that can be filters: each passes the genes that say "yes".
+        usual_steps: The filters that apply until the user chooses others.
+        disease: The one whose cell lines were tested, if any.
     """
 
+    screen: Screen
     table: pd.DataFrame
     columns: dict[str, Column]
-    sources: dict[str, str]
     missing: dict[str, str]
+    steps: list[str]
+    usual_steps: list[str]
+    disease: str | None = None
 
     @property
-    def steps(self) -> list[str]:
-        """The columns that can be filters: each passes the genes that say "yes"."""
-        lists = [name for name in self.table if name.startswith(list_name(""))]
-        return [*lists, *(name for name in _STEPS if name in self.table)]
+    def sources(self) -> dict[str, str]:
+        """Each column's source."""
+        return {name: column.source for name, column in self.columns.items()}
 
-    @property
-    def usual_steps(self) -> list[str]:
-        """Druggable, dependent, has a drug: the paper's own lists, or else what is at hand."""
-        if reported := [name for name in _STEPS[:3] if name in self.table]:
-            return reported
-        wanted = [name for name in self.steps if "druggable" in name.lower().split()]
-        wanted += [name for name in ("dependent", "has_drug") if name in self.table]
-        return [name for name in wanted if name not in self.missing]
+    def labels(self, steps: Sequence[str]) -> list[str]:
+        return [self.columns[step].label for step in steps]
 
     def passing(self, steps: Sequence[str]) -> pd.DataFrame:
         """The rows that pass every step."""
@@ -69,29 +59,36 @@ class TargetTable:
         rows = [("Candidates", len(left), 0, _SCREEN, ", ".join(left.index))]
         for count, step in enumerate(steps, 1):
             before, left = left, self.passing(steps[:count])
-            unknown = int((before[step] == NO_DATA).sum())
-            label, source = self.columns[step].label, self.sources[step]
-            rows.append((label, len(left), unknown, source, ", ".join(left.index)))
+            unknown, column = int((before[step] == NO_DATA).sum()), self.columns[step]
+            rows.append((column.label, len(left), unknown, column.source, ", ".join(left.index)))
         names = ["step", "remaining", "no_data", "source", "members"]
         return pd.DataFrame(rows, columns=names).set_index("step")
 
+    def settings(self, steps: Sequence[str]) -> dict[str, object]:
+        """What made the rows that pass `steps`."""
+        disease = {"disease": self.disease} if self.disease else {}
+        return {"filters applied": " | ".join(self.labels(steps)) or "none", **disease}
+
     def about(self, steps: Sequence[str] = ()) -> dict[str, object]:
-        """What an export says of the table, or of its rows that pass `steps`."""
-        filters = " | ".join(self.columns[step].label for step in steps) or "none"
-        sources = {f"source of {name}": source for name, source in self.sources.items()}
-        note = " ".join(filter(None, [f"{PREDICTIONS}.", drug_caution(self.table)]))
-        return {"note": note, "filters applied": filters, **sources}
+        """Those settings, and the sources: for a file that is written from `table` itself."""
+        return self.settings(steps) | {f"source of {n}": one for n, one in self.sources.items()}
 
 
-def target_table(screen: Screen, evidence: Iterable[Evidence] = ()) -> TargetTable:
-    """Join a knockout screen's candidates with evidence on them."""
-    table = screen.candidates
-    sources = dict.fromkeys(table, _SCREEN)
+def target_table(
+    screen: Screen, evidence: Sequence[Evidence] = (), disease: str | None = None
+) -> TargetTable:
+    """Join a knockout screen's candidates with evidence on them.
+
+    The usual filters are a publication's own where it has them, and else those of every source.
+    """
+    table, defined = screen.candidates, screen.columns
+    columns = {name: defined[name]._replace(source=_SCREEN) for name in table}
     missing: dict[str, str] = {}
-    defined = screen.columns
     for part in evidence:
-        table = table.join(part.values)
-        defined |= part.defined
-        sources |= dict.fromkeys(part.values, part.source)
-        missing |= dict.fromkeys(part.values if part.absent else (), part.source)
-    return TargetTable(table, {c: defined.get(c, describe(c)) for c in table}, sources, missing)
+        table, defined = table.join(part.values), {**TARGETS, **part.defined}
+        columns |= {name: defined[name]._replace(source=part.source) for name in part.values}
+        missing |= dict.fromkeys(part.values, part.advice) if part.advice else {}
+    steps = [step for part in evidence for step in part.steps]
+    deciding = [part for part in evidence if part.published and part.usual] or evidence
+    usual = [step for part in deciding for step in part.usual]
+    return TargetTable(screen, table, columns, missing, steps, usual, disease)

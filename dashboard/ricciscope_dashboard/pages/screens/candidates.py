@@ -1,28 +1,43 @@
 """The candidate map (Fig. 6 of Elkin et al.), and its table."""
 
-import pandas as pd
+import numpy as np
 
+from ricciscope.io.receipts import counted
 from ricciscope.narrative import screens as sentences
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.drawing import paint
-from ricciscope_dashboard.components.old_tables import grid
+from ricciscope.perturb.candidate_map import candidate_map
+from ricciscope.results import screens as results
+from ricciscope.results.table import ResultTable
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.drawing import MOST_EDGES, NEVER, drawing, paint, swatches
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.sections import beside
+from ricciscope_dashboard.components.tables import grid
+from ricciscope_dashboard.figures.style import CATEGORIES
 from ricciscope_dashboard.pages.screens import why
-from ricciscope_dashboard.pages.screens.candidate_map import SHOWN, canvas
-from ricciscope_dashboard.pages.screens.scope import knockouts, with_settings
+from ricciscope_dashboard.pages.screens.scope import knockouts
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.routing.parameters import Choice
+from ricciscope_dashboard.routing.shared import OUT
+from ricciscope_dashboard.routing.view import VALUE, View
+
+SHOW = Choice("show", {"all": "With the rest", "candidates": "Candidates only"})
+_ROLES = ["Watched", "One hop", "Two hops", "Further", "No effect"]
+_COLOURS = np.array([*CATEGORIES[:4], "#c3c8cf"])
+_MOST_GREYED = 300
+_SPREAD = 2.5  # drawn this much larger and seen from further off, the greyed names do not clash
 
 
 def answer(view: View) -> Node:
-    return sentences.of_candidates(knockouts(view))
+    screen = knockouts(view)
+    watched = sentences.of_watched(view.study, view.group, screen.pairs)
+    return sentences.of_candidates(screen) + watched
 
 
 def body(view: View) -> Node:
-    screen = knockouts(view)
+    table = results.at_a_glance(screen_candidates(view), knockouts(view))
     stage = panel(
         view,
         "Candidate map",
@@ -32,24 +47,51 @@ def body(view: View) -> Node:
         "pair by more than 0.00001. Click any gene to knock it out and see why.",
         table=screen_candidates,
         figure=True,
-        tools=[controls.segments(view, "show", "Show", SHOWN, inline=True, size="xs")],
+        tools=[controls.segments(view, SHOW, "Show", **controls.SMALL)],
     )
-    table = screen.candidates.drop(columns="largest")
-    cut = table.pop("disconnects")
-    if cut.any():
-        table.insert(0, "disconnects", cut)
-    clicks = [{"out": gene, "pair": None} for gene in table.index]
-    rows = grid(table.rename_axis("gene").reset_index(), clicks, rows=8, defined=screen.columns)
-    return beside(
-        [stage, panel(view, "Candidates", rows, table=screen_candidates)], why.explanation(view)
-    )
+    rows = grid(table, [{OUT: gene} for gene in table.rows.index], rows=8)
+    listing = panel(view, "Candidates", rows, table=screen_candidates)
+    return beside([stage, listing], why.explanation(view))
 
 
 @exported
-def screen_candidates(view: View) -> pd.DataFrame:
-    return with_settings(view, knockouts(view).candidates, {})
+def screen_candidates(view: View) -> ResultTable:
+    return results.candidates(view.study, view.group, knockouts(view))
+
+
+@fragment
+def canvas(view: View) -> Node:
+    greyed = _MOST_GREYED if view[SHOW] == "all" else 0
+    found = candidate_map(knockouts(view), most_around=greyed, most_edges=MOST_EDGES)
+    central = found.genes["central"].to_numpy()
+    roles = np.where(central, found.genes["hops"].clip(upper=3), 4).astype(int)
+    levels = np.where(central, NEVER, -NEVER)  # what fades does so at any threshold
+    picture = drawing(
+        view,
+        "candidates",
+        found.network,
+        _SPREAD * found.genes[["x", "y"]],
+        genes={
+            "focus": roles == 0,
+            "colour": _COLOURS[roles],
+            "size": _SPREAD * np.select([roles == 0, central], [32, 21], 10),
+            "level": levels,
+        },
+        edges={
+            "level": levels[found.network.edges].min(axis=1),
+            "width": np.full(len(found.network.edges), 1.5 * _SPREAD),
+        },
+        on_gene={OUT: VALUE},
+        on_edge={},
+        key=swatches("Genes", {_ROLES[role]: _COLOURS[role] for role in np.unique(roles)}),
+        mode="fade",
+    )
+    spare = {"more gene": found.spare_genes, "more edge": found.spare_edges}
+    left_out = " and ".join(counted(count, noun) for noun, count in spare.items() if count)
+    note = f"There is no room for {left_out}. Every candidate is drawn."
+    return [picture, remark(note) if left_out else None]
 
 
 @fragment
 def repaint(view: View) -> Node:
-    return paint("candidates", chosen=why.knocked_out(view), out=view.genes("out"))
+    return paint("candidates", chosen=why.knocked_out(view), out=view[OUT])

@@ -1,27 +1,32 @@
 """Why a knockout matters: the transport before and after."""
 
-import pandas as pd
 from dash import html
 
 from ricciscope.errors import name_some
+from ricciscope.io.receipts import counted
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.perturb.explanation import Explanation
+from ricciscope.results import screens as results
+from ricciscope.results.table import ResultTable
 from ricciscope.study import screens
-from ricciscope_dashboard.components.base import count, empty, remark, row
-from ricciscope_dashboard.components.caveats import fusion_caveat
+from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.tables import cautions
 from ricciscope_dashboard.figures.transport import routes
 from ricciscope_dashboard.pages.screens.scope import (
+    DOUBLES,
+    MAP,
+    SECTION,
     chosen_pair,
     knockouts,
     named_pair,
-    on_map,
-    with_settings,
+    two_at_once,
 )
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.shared import OUT, PAIR, WATCH
 from ricciscope_dashboard.routing.view import View
 
 _MOST_MOVES = 4
@@ -30,24 +35,23 @@ _MOST_PAIRS = 4
 
 def knocked_out(view: View) -> list[str]:
     """The chosen genes; until there are any, the first of the section's own results."""
-    if out := view.genes("out"):
+    if out := view[OUT]:
         return out
-    if on_map(view):
+    if view[SECTION] == MAP:
         return list(knockouts(view).candidates.index[:1])
     pair = chosen_pair(view)
-    if view.text("section") == "doubles":
-        both = screens.doubles(view.study, view.group, view.watched).table(pair)
-        return [gene for genes in both.index[:1] for gene in genes]
+    if view[SECTION] == DOUBLES:
+        return [gene for both in two_at_once(view).table(pair).index[:1] for gene in both]
     return list(knockouts(view).ranked(pair).index[:1])
 
 
 def _pairs(view: View, out: list[str]) -> tuple[Pair, list[Pair]]:
     """The pair to explain, and the others to offer. The map opens on the one that moves most."""
-    if not on_map(view):
+    if view[SECTION] != MAP:
         return chosen_pair(view), []
     moved = knockouts(view).most_moved(out)[:_MOST_PAIRS]
     pair = named_pair(view) or moved[0]
-    return pair, [one for one in view.watched if one in (pair, *moved)]
+    return pair, [one for one in view[WATCH] if one in (pair, *moved)]
 
 
 def _explanation(view: View) -> Explanation:
@@ -56,9 +60,8 @@ def _explanation(view: View) -> Explanation:
 
 
 @exported
-def transport_moves(view: View) -> pd.DataFrame:
-    why = _explanation(view)
-    return with_settings(view, why.table(), {"finding": why.sentence})
+def transport_moves(view: View) -> ResultTable:
+    return results.moves(view.study, view.group, _explanation(view))
 
 
 @fragment
@@ -67,11 +70,11 @@ def explanation(view: View) -> Node:
         return panel(view, "Why it matters", empty("Click a gene, or find one, to knock it out."))
     why, (pair, offered) = _explanation(view), _pairs(view, out)
     chips = [
-        action(pair_name(one), {"pair": pair_token(one)}, look="chip on" if one == pair else "chip")
+        action(pair_name(one), {PAIR: pair_token(one)}, look="chip on" if one == pair else "chip")
         for one in offered
     ]
     moves = len(why.most_changed(len(why.table())))
-    some = f" Of {count(moves, 'move')}, the {_MOST_MOVES} that change most are drawn."
+    some = f" Of {counted(moves, 'move')}, the {_MOST_MOVES} that change most are drawn."
     drawn = routes(why, view.network, _MOST_MOVES)
     return panel(
         view,
@@ -83,7 +86,7 @@ def explanation(view: View) -> Node:
             f"Each solid line carries a share of {pair[0]}'s neighbourhood to {pair[1]}'s."
             + some * (moves > _MOST_MOVES)
         ),
-        fusion_caveat([pair]),
+        cautions(results.moves(view.study, view.group, why)),
         help="Each gene spreads its mass over its neighbours, by strength. Curvature is 1 minus "
         "the mean path that this mass must travel, over the length of the pair's own path, which "
         "is dotted. This is one cheapest way to move it; another may be as cheap. "

@@ -1,12 +1,13 @@
 """From the knockout screen's candidates to drug targets."""
 
 from ricciscope.targets.table import PREDICTIONS
+from ricciscope_dashboard.components import watch_list
 from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.components.sections import Section, Sections
-from ricciscope_dashboard.components.watch_list import watch_list
 from ricciscope_dashboard.pages.targets import enrichment, files, funnel
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.shared import WATCH
 from ricciscope_dashboard.routing.view import GROUP, Page, View
 
 SECTIONS = Sections(
@@ -20,13 +21,14 @@ SECTIONS = Sections(
 
 
 def _draw(view: View) -> Node:
-    view.network  # noqa: B018 - a study without one gets one message, not one in each panel
+    view[WATCH]  # a bad list, or a study without a network, gets one message and not several
     return [*SECTIONS.top(view, remark(f"{PREDICTIONS}.")), SECTIONS.body(view), pairs(view)]
 
 
 @fragment
 def pairs(view: View) -> Node:
-    return None if view.text("section") == "files" else watch_list(view)
+    return None if view[SECTIONS.parameter] == "files" else watch_list.watch_list(view)
 
 
-page = Page("targets", "Targets", "targets", _draw, [GROUP, SECTIONS.parameter])
+_OWN = [one for part in (funnel, enrichment, files, watch_list) for one in part.PARAMETERS]
+page = Page("targets", "Targets", "targets", _draw, [GROUP, SECTIONS.parameter, *_OWN])

@@ -2,77 +2,87 @@
 
 from typing import cast
 
-import pandas as pd
 from dash import html
 
 from ricciscope.errors import DownloadError, InputError, name_some
 from ricciscope.narrative import targets as sentences
+from ricciscope.narrative.screens import of_watched
+from ricciscope.results import targets as results
+from ricciscope.results.table import ResultTable
 from ricciscope.study import analyses, targets
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import count, empty, remark
-from ricciscope_dashboard.components.old_tables import grid
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import empty, remark
+from ricciscope_dashboard.components.gene_boxes import one_gene, several_genes
 from ricciscope_dashboard.components.panel import columns, graph, panel
+from ricciscope_dashboard.components.shortlist import shortlist
+from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.figures import targets as figures
-from ricciscope_dashboard.pages.screens.scope import knockouts, with_settings
+from ricciscope_dashboard.pages.screens.scope import knockouts
 from ricciscope_dashboard.pages.targets.files import ways_to_get
-from ricciscope_dashboard.pages.targets.funnel import filtered
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import Choice, Genes, Integer
+from ricciscope_dashboard.routing.shared import FOCUS, GENE, WATCH
 from ricciscope_dashboard.routing.view import View
 
-_TESTED = {
-    "candidates": "The candidates",
-    "filtered": "The candidates that pass the filters",
-    "module": "A gene's module",
-    "chosen": "Genes that I choose",
-}
-_BACKGROUNDS = {"screened": "Screened genes", "genome": "Whole genome"}
-_CAUTIONS = {
-    "screened": "Only the screened genes could have been candidates, so they are the fair "
-    "comparison.",
-    "genome": "The whole genome is the background of Elkin et al.'s finding. It also counts "
-    "whatever all of this network's genes have in common, so it overstates enrichment.",
-}
-_MODULE_SIZES = (5, 5, 100)  # usual, least, most
+TESTED = Choice(
+    "test",
+    {
+        "candidates": "The candidates",
+        "filtered": "The candidates that pass the filters",
+        "module": "A gene's module",
+        "chosen": "Genes that I choose",
+    },
+)
+CHOSEN = Genes("genes")
+SIZE = Integer("size", 5, 5, 100)
+SETS = Choice("sets", lambda _: targets.collections(), follows=True)
+BACKGROUND = Choice("background", targets.BACKGROUNDS, follows=True)
+PARAMETERS = (TESTED, CHOSEN, GENE, SIZE, SETS, BACKGROUND)
 _MOST_DRAWN = 12
 
 
-def _genes(view: View) -> list[str]:
-    match view.choice("test", _TESTED):
+def _tested(view: View) -> tuple[str, list[str]]:
+    """What the genes are called in a sentence, and the genes."""
+    match view[TESTED]:
         case "filtered":
-            found, steps = filtered(view)
-            return list(found.passing(steps).index)
+            found, steps, _ = shortlist(view, knockouts(view))
+            return sentences.name_of_shortlist(found, steps), list(found.passing(steps).index)
         case "module":
-            modules = analyses.modules(view.study, view.group)
-            gene, size = view.gene("gene") or view.focus[0], view.integer("size", *_MODULE_SIZES)
-            return modules.branch([gene], at_least=size)
+            gene, modules = view[GENE] or view[FOCUS][0], analyses.modules(view.study, view.group)
+            return f"the module around {gene}", modules.branch([gene], at_least=view[SIZE])
         case "chosen":
-            return view.genes("genes")
-    return list(knockouts(view).candidates.index)
+            return "your selection", view[CHOSEN]
+    return "the candidates", list(knockouts(view).candidates.index)
+
+
+def _enrichment(view: View) -> tuple[targets.Enrichment, ResultTable]:
+    """The whole test, and the table of the sets that hold any of the genes."""
+    (name, genes), screen = _tested(view), knockouts(view)
+    background = cast("targets.Background", view[BACKGROUND])
+    found = targets.enrichment_result(screen, view[SETS], genes, background)
+    table = results.enrichment(view.study, view.group, screen, found, name)
+    listed = {"sets listed": f"those of the {len(table)} that hold a tested gene"}
+    return found, table.narrowed(table.rows["overlap"] > 0, listed)
 
 
 @exported
-def enriched_sets(view: View) -> pd.DataFrame:
-    genes = _genes(view)
-    table = targets.enrichment(
-        knockouts(view),
-        view.choice("sets", targets.collections()),
-        genes=genes,
-        background=cast("targets.Background", view.choice("background", _BACKGROUNDS)),
-    )
-    return with_settings(view, table, {"tested genes": " ".join(genes)})
+def enriched_sets(view: View) -> ResultTable:
+    return _enrichment(view)[1]
 
 
 def answer(view: View) -> Node:
-    if not _genes(view):
+    name, genes = _tested(view)
+    if not genes:
         return "There are no genes to test yet."
     try:
-        return sentences.of_enrichment(enriched_sets(view))
+        sentence = sentences.of_enrichment(_enrichment(view)[0], name)
     except DownloadError:
-        return "These gene sets are not on this machine yet."
+        return "A file that this test needs is not on this machine yet."
     except InputError:  # the plot's place says why
         return "These gene sets cannot be tested on this study."
+    return sentence + of_watched(view.study, view.group, view[WATCH])
 
 
 def body(view: View) -> Node:
@@ -81,68 +91,52 @@ def body(view: View) -> Node:
 
 @fragment
 def settings(view: View) -> Node:
-    sets = targets.collections()
     return panel(
         view,
         "What is tested",
-        controls.select(view, "test", "Genes", _TESTED, "candidates"),
+        controls.select(view, TESTED, "Genes"),
         selection(view),
-        controls.select(view, "sets", "Gene sets", sets, sets[0]),
-        controls.segments(view, "background", "Background", _BACKGROUNDS, fullWidth=True),
-        caution(view),
+        controls.select(view, SETS, "Gene sets"),
+        controls.segments(view, BACKGROUND, "Background", fullWidth=True),
+        remark(sentences.FAIR),
     )
 
 
 @fragment
 def selection(view: View) -> Node:
-    match view.choice("test", _TESTED):
+    match view[TESTED]:
         case "chosen":
-            genes = controls.searchable(view.network.genes)
-            chosen = view.shown.genes("genes")
-            return html.Div(
-                controls.multi_select("genes", "Chosen", chosen, genes), className="tall"
-            )
+            return html.Div(several_genes(view, CHOSEN, "Chosen"), className="tall")
         case "module":
-            _, least, most = _MODULE_SIZES
-            size = view.shown.integer("size", *_MODULE_SIZES)
-            marks = [{"value": n, "label": str(n)} for n in (least, 50, most)]
+            marks = [{"value": n, "label": str(n)} for n in (SIZE.low, 50, SIZE.high)]
             return [
-                controls.gene_select(view, "gene", "Around", placeholder=view.focus[0]),
-                controls.slider("size", "Genes, at least", size, min=least, max=most, marks=marks),
+                one_gene(view, GENE, "Around", placeholder=view[FOCUS][0]),
+                controls.slider(view, SIZE, "Genes, at least", marks=marks),
             ]
     return None
 
 
 @fragment
-def caution(view: View) -> Node:
-    background = view.choice("background", _BACKGROUNDS)
-    return remark(_CAUTIONS[background], warning=background == "genome")
-
-
-@fragment
 def plot(view: View) -> Node:
-    if not (genes := _genes(view)):
+    if not _tested(view)[1]:
         return panel(view, "Enrichment", empty("Choose some genes, under “What is tested”."))
     try:
-        table = enriched_sets(view)
+        found, table = _enrichment(view)
     except DownloadError as error:
         return panel(
             view, "Enrichment", html.P(str(error), className="advice"), ways_to_get(download=True)
         )
     except InputError as error:
         return panel(view, "Enrichment", empty(str(error)))
-    hit, left_out = table[table["overlap"] > 0], table.attrs["left out"]
-    if hit.empty:
+    if not len(table):
         return panel(view, "Enrichment", empty("No gene set that was tested holds these genes."))
-    drawn = figures.enrichment(hit.head(_MOST_DRAWN))
+    drawn = figures.enrichment(table.rows.head(_MOST_DRAWN), targets.BACKGROUNDS[found.background])
     return panel(
         view,
         "Enrichment",
+        cautions(table),
         graph(view, "enrichment", drawn, height="calc(var(--stage) - 3.5rem)"),
-        remark(
-            f"{table.attrs['gene sets']}. {count(len(genes), 'gene')}: {name_some(genes, most=8)}.",
-            f" Not in the background: {name_some(left_out)}." * bool(left_out),
-        ),
+        remark(f"{found.collection}: {found.source}. Tested: {name_some(found.genes, most=8)}."),
         help="A one-sided hypergeometric test of each set. Beside each bar: how many of the set's "
         "background genes are among those tested. q corrects p for the number of sets.",
         table=enriched_sets,
@@ -156,7 +150,5 @@ def set_list(view: View) -> Node:
         table = enriched_sets(view)
     except (DownloadError, InputError):  # the plot's place says why
         return None
-    if (hit := table[table["overlap"] > 0]).empty:
-        return None
-    rows = grid(hit.drop(columns="expected").reset_index())
-    return panel(view, "Gene sets that hold any of them", rows, table=enriched_sets)
+    title, rows = "Gene sets that hold any of them", grid(table.without("expected"))
+    return panel(view, title, rows, table=enriched_sets) if len(table) else None
