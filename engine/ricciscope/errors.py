@@ -50,10 +50,8 @@ def plain_words(error: BaseException) -> str | None:
         return str(error)
     if isinstance(error, MemoryError):
         return "This machine ran out of memory. Close other programs, or use a smaller network."
-    if getattr(error, "errno", None) == errno.ENOSPC or (
-        getattr(error, "sqlite_errorname", None) == "SQLITE_FULL"
-    ):
-        return "The disk is full. Free some space and try again; no study has been changed."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Free some space and try again; no file has been changed."
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return None

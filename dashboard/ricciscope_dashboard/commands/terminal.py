@@ -74,8 +74,7 @@ def check_output(path: Path | None) -> None:
 
 def old_save(table: pd.DataFrame, path: Path | None, about: Mapping[str, object]) -> None:
     if path is not None:
-        path.write_bytes(WRITERS[path.suffix.lower().lstrip(".")](table, about))
-        messages.print(f"Wrote {path}")
+        write(path, WRITERS[path.suffix.lower().lstrip(".")](table, about))
 
 
 def show(table: ResultTable, *, top: int | None = None) -> None:
