@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 import threading
+import warnings
 import zlib
 from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,7 +16,7 @@ from typing import Any, TypeVar
 
 import diskcache
 import numpy as np
-from diskcache.core import MODE_BINARY, MODE_RAW
+from diskcache.core import DBNAME, MODE_BINARY, MODE_RAW
 from filelock import FileLock, Timeout
 
 from ricciscope.errors import InputError
@@ -29,9 +30,11 @@ _DEFAULT_LIMIT_GB = 4.0
 _MANY_CHUNKS = 32
 _BYTES, _JSON = b"b", b"j"
 _WAIT_SECONDS = 0.2
+_BUSY_SECONDS = 10
+_SPARED_BYTES = 2**25  # the last of a disk's room is for the user's own files
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 
-_opened: dict[Path, diskcache.Cache] = {}
+_opened: dict[Path, tuple[diskcache.Cache, int]] = {}  # each with its database's inode
 _opening = threading.Lock()
 
 
@@ -64,7 +67,7 @@ class ResultCache:
         self.folder = cache_folder() / "chunks"
 
     def get(self, key: str) -> Array | None:
-        row = self._try(lambda rows: rows.get(key, retry=True))
+        row = self._try(lambda rows: rows.get(key))
         return None if row is None else np.load(io.BytesIO(row), allow_pickle=False)
 
     def put(self, key: str, value: Array) -> bool:
@@ -72,7 +75,12 @@ class ResultCache:
         check_stop()  # a deleted study's job must not write after the deletion
         row, owner = io.BytesIO(), current().owner or UNOWNED
         np.save(row, value, allow_pickle=False)
-        return bool(self._try(lambda rows: rows.set(key, row.getvalue(), tag=owner, retry=True)))
+
+        def keep(rows: diskcache.Cache) -> bool:
+            fits = shutil.disk_usage(self.folder).free > row.tell() + _SPARED_BYTES
+            return fits and bool(rows.set(key, row.getvalue(), tag=owner))
+
+        return bool(self._try(keep))
 
     def chunks(self, job: Job[Any], known: Container[int] = ()) -> dict[int, Array]:
         """Those of a job's chunks that are here, by their number."""
@@ -101,7 +109,7 @@ class ResultCache:
             and self.put(_key(job, "ends"), np.cumsum([len(part) for part in parts]))
         ):
             spent += range(len(parts))
-        self._try(lambda rows: [rows.delete(_key(job, name), retry=True) for name in spent])
+        self._try(lambda rows: [rows.delete(_key(job, name)) for name in spent])
 
     @contextmanager
     def turn(self, job: Job[Any], waiting: Callable[[int], None]) -> Iterator[None]:
@@ -125,45 +133,53 @@ class ResultCache:
         """Leave no trace of the results that may come from a study; by default, of any result."""
 
         def evict(rows: diskcache.Cache) -> bool:
-            if owner is None:
-                rows.clear(retry=True)
-            rows.evict(owner, retry=True)
-            rows.evict(UNOWNED, retry=True)
-            with rows.transact(retry=True):  # a row that names no owner may be anyone's
-                for (key,) in rows._sql("SELECT key FROM Cache WHERE tag IS NULL").fetchall():
-                    rows.delete(key)
-            (busy, *_), *_ = rows._sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            rows._sql("UPDATE Cache SET tag = ? WHERE tag IS NULL OR ?", (UNOWNED, owner is None))
+            rows.evict(UNOWNED)
+            rows.evict(owner)
+            with warnings.catch_warnings(action="ignore"):
+                rows.check(fix=True)  # rewrites the database, and removes the files of no row
+            busy, *_ = rows._sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             return not busy
 
-        if self.folder.exists() and not self._try(evict):
-            self._discard()
+        shutil.rmtree(self.folder.with_name("callbacks"), ignore_errors=True)  # version 0.1's
+        if self.folder.exists() and not self._try(evict) and not self._discard():
+            raise InputError(f"The results in {self.folder} cannot be deleted. Is it read-only?")
 
     def _try(self, action: Callable[[diskcache.Cache], Value]) -> Value | None:
-        """None on a full or read-only disk. A damaged database makes way for a new one."""
+        """None on a full or read-only disk. A damaged database makes way for a new one.
+
+        No action may ask diskcache to `retry`, which on such a disk it does for ever.
+        """
         try:
             return action(self._rows())
-        except (OSError, sqlite3.Error) as error:
-            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGED):
-                with suppress(OSError):
-                    self._discard()
+        except (OSError, sqlite3.Error, diskcache.Timeout) as error:
+            causes = (getattr(one, "sqlite_errorname", "") for one in (error, error.__context__))
+            if any(cause.startswith(_DAMAGED) for cause in causes):
+                self._discard()
             return None
 
     def _rows(self) -> diskcache.Cache:
+        database = self.folder / DBNAME
         with _opening:
-            if self.folder not in _opened or not self.folder.is_dir():
-                _opened[self.folder] = diskcache.Cache(
-                    str(private_folder(private_folder(self.folder.parent) / self.folder.name)),
+            rows, inode = _opened.get(self.folder, (None, 0))
+            # Another process may have discarded the one that is open here.
+            if rows is None or not database.exists() or database.stat().st_ino != inode:
+                rows = diskcache.Cache(
+                    private_folder(private_folder(self.folder.parent) / self.folder.name),
+                    timeout=_BUSY_SECONDS,
                     disk=PlainDisk,
                     size_limit=size_limit(),
-                    sqlite_secure_delete=1,
                     sqlite_mmap_size=0,  # on a full disk, a mapped file kills the process
                 )
-            return _opened[self.folder]
+                _opened[self.folder] = rows, database.stat().st_ino
+            return rows
 
-    def _discard(self) -> None:
+    def _discard(self) -> bool:
         with _opening:
-            _opened.pop(self.folder, None)
-            shutil.rmtree(self.folder)
+            if self.folder in _opened:
+                _opened.pop(self.folder)[0].close()  # Windows deletes no open file
+            shutil.rmtree(self.folder, ignore_errors=True)
+            return not self.folder.exists()
 
 
 def size_limit() -> int:
