@@ -31,5 +31,5 @@ def compile_kernels() -> None:
     for screen in (knockout_screen, edge_screen):
         screen(toy, [("0", "1")])
     explain_knockout(toy, ("0", "1"), ["2"])
-    with suppress(OSError):  # in a read-only install, numba keeps its cache elsewhere
+    with suppress(OSError):  # where nothing can be kept, each start compiles
         _DONE.touch()

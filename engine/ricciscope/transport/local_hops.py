@@ -4,6 +4,28 @@ The measure on fewer nodes gives the rows of a table of hops, the other its colu
 all the mass that can go at a price of k, and what is still unmoved then pays for one hop more:
 W1 is the sum of those remainders. Two neighbourhoods span at most five distances, so phases are
 few, and the last needs no work because everything can go.
+
+For example, on the path 0-1-2-3-4, move half a unit from each of 0 and 3 to 2 and 4:
+
+            to 2   to 4
+    from 0    2      4
+    from 3    1      1
+
+1. No cell is under 1, so all the mass pays 1, and each row's `price` starts there. A cell is
+   *tight* when its hops plus its column's `lift`, at first 0, equal its row's price. Mass moves
+   only through tight cells. Node 3 sends its half to 2. Node 0 has no tight cell: it is *stuck*,
+   its half pays one hop more, and its price rises to 2.
+2. Now 0 reaches 2, which is full. The search goes back to the row that feeds 2, and on to 4: node
+   3 sends its half there instead, and 0 takes its place. Nothing is left, so W1 = 1 + 0.5.
+
+Had 3 had nowhere else to go, it would have been stuck too, and so would column 2. Stuck rows'
+prices and stuck columns' lifts rise together, which keeps tight the cells that carry mass.
+
+>>> halves = Measures(np.array([0, 2, 4], "u4"), np.array([0, 3, 2, 4], "u4"), np.full(4, 0.5))
+>>> nodes = np.arange(5)
+>>> hops = np.abs(nodes[:, None] - nodes).astype("u1")
+>>> pair_hop_costs(halves, np.array([[0, 1]]), hops, nodes).tolist()
+[1.5]
 """
 
 from typing import Any, NamedTuple
