@@ -28,6 +28,16 @@ def test_every_page_draws_and_is_marked(open_tab, offline):
         assert tab.page.locator(".failure").all_inner_texts() == []
 
 
+def test_a_lesson_is_not_filed_under_the_open_study(tab, ewing):
+    tab.visit("learn?study=ewing")
+    for item in ("Figure as SVG", "Table as CSV"):
+        download = tab.export("Two communities", item)
+        text = download.path().read_text(encoding="utf-8")
+        assert download.suggested_filename.startswith("simulated-")
+        assert "Simulated data" in text
+        assert "ewing" not in text.lower()
+
+
 def test_exports_are_marked_and_groups_differ(open_tab, offline):
     tab = open_tab(offline, "evolution")
     for item in ("Figure as SVG", "Table as CSV"):

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
-from ricciscope.datasets.toys import reversion
+from ricciscope.columns.network import NETWORK
+from ricciscope.columns.toys import TOYS
 from ricciscope.datasets.toys.communities import Communities
 from ricciscope.datasets.toys.neighbourhoods import Neighbourhoods
 from ricciscope.datasets.toys.topologies import Topology
+from ricciscope.results.table import ResultTable
 from ricciscope_dashboard.figures.curves import band
 from ricciscope_dashboard.figures.networks import network_figure
 from ricciscope_dashboard.figures.style import (
@@ -35,7 +36,7 @@ def gap(toy: Communities, index: int) -> Figure:
     ]
     return figure(
         [band(inside.min(), inside.max(), "Edges inside", "rgba(79,155,208,0.45)"), *bridges],
-        xaxis=axis(describe("scale").label, type="log", dtick=1),
+        xaxis=axis(NETWORK["scale"].label, type="log", dtick=1),
         yaxis=axis("Curvature κ"),
         shapes=[vertical_line(toy.result.scales[index], "")],
     )
@@ -63,13 +64,10 @@ def moving_mass(toy: Neighbourhoods, progress: float) -> Figure:
     return drawn
 
 
-def signals(paths: pd.DataFrame) -> Figure:
-    traces = [
-        {"x": paths.index.to_numpy(), "y": values.to_numpy(), "mode": "lines"}
-        | {"name": f"Pull α = {rate:g}, κ = {reversion.curvature(rate):.4f}"}
-        for rate, values in paths.items()
-    ]
-    return figure(traces, xaxis=axis(describe("time").label), yaxis=axis("Signal"))
+def signals(table: ResultTable) -> Figure:
+    (time, times), *drawn = table.shown()
+    traces = [{"x": times, "y": y, "mode": "lines", "name": column.label} for column, y in drawn]
+    return figure(traces, xaxis=axis(time.label), yaxis=axis("Signal"))
 
 
 def walk(topology: Topology, step: int) -> Figure:
@@ -89,7 +87,7 @@ def mixing(topologies: Mapping[str, Topology], step: int) -> Figure:
     ]
     return figure(
         traces,
-        xaxis=axis(describe("walk_step").label),
+        xaxis=axis(TOYS["walk_step"].label),
         yaxis=axis("Hops", type="log", nticks=4, exponentformat="power"),
         shapes=[vertical_line(step, "")],
     )

@@ -4,8 +4,12 @@ from ricciscope.columns.column import Column
 
 TOYS = {
     "bridge": Column("Bridge", "Whether the edge joins the two communities."),
+    "path": Column("Path", "From a neighbour of A to a neighbour of B."),
+    "mass": Column("Mass", "The share of A's mass that takes this path.", ".3f"),
+    "path_length": Column("Length", "The path's edges.", "d"),
     "time": Column("Time", "Time since the start.", ".2f"),
     "topology": Column("Wiring", "How the genes are joined."),
+    "mean_curvature": Column("Mean κ", "Mean one-step curvature.", "+.4f"),
     "entropy_rate": Column(
         "Entropy rate", "How uncertain a random walk's next step is, in the long run.", ".3f"
     ),

@@ -21,4 +21,13 @@ def _draw(view: View) -> Node:
     return [*SECTIONS.top(view), SECTIONS.body(view)]
 
 
-page = Page("learn", "Learn", "learn", _draw, [SECTIONS.parameter])
+_DIALS = (
+    bridges.BRIDGES,
+    bridges.SCALE,
+    mass.SHARED,
+    mass.MOVED,
+    noise.PULL,
+    noise.NOISE,
+    wiring.WALKED,
+)
+page = Page("learn", "Learn", "learn", _draw, [SECTIONS.parameter, *_DIALS])

@@ -1,41 +1,46 @@
 """What the examples share."""
 
-from dataclasses import replace
+from typing import Any
 
-import pandas as pd
 from dash import html
 
 from ricciscope.datasets import simulated
-from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.playing import play
+from ricciscope_dashboard.figures.style import Figure
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.routing.parameters import Integer, Number
+from ricciscope_dashboard.routing.view import STUDY, View
 
-STAGE = "calc(var(--stage) - 8rem)"
-
-
-def as_simulated(view: View) -> View:
-    """The view on the simulated study, which needs no download and has every figure marked."""
-    return replace(view, query={**view.query, "study": [simulated.ID]})
+_STAGE = "calc(var(--stage) - 8rem)"
 
 
-def as_toy(table: pd.DataFrame) -> pd.DataFrame:
-    """A table whose export does not pass for one of the open study's."""
-    marked = table.copy()
-    marked.attrs = {"warning": SIMULATED, "study": "None", "source": "An example on the Learn page"}
-    return marked
+def example(
+    view: View,
+    title: str,
+    *body: Node,
+    figure: Figure | None = None,
+    height: str = _STAGE,
+    **options: Any,
+) -> Node:
+    """A panel whose figure and files are marked as simulated, whatever study is open."""
+    view = view.changed({STUDY: [simulated.ID]})
+    drawn = graph(view, title, figure, height=height) if figure else None
+    given: dict[str, str] = {STUDY: simulated.ID}
+    return panel(view, title, drawn, *body, figure=bool(figure), given=given, **options)
 
 
-def dial(key: str, title: str, value: float, low: float, high: float, step: float = 1) -> Node:
-    marks = [{"value": end, "label": f"{end:g}"} for end in (low, high)]
-    return controls.slider(key, title, value, min=low, max=high, step=step, marks=marks, size="sm")
+def dial(view: View, parameter: Integer | Number, title: str, step: float = 1) -> Node:
+    marks = [{"value": end, "label": f"{end:g}"} for end in (parameter.low, parameter.high)]
+    return controls.slider(view, parameter, title, step=step, marks=marks, size="sm")
 
 
-def player(key: str, title: str, value: int, stop: int) -> Node:
+def player(view: View, parameter: Integer, title: str) -> Node:
     """A slider from 0, with a button that moves it."""
-    button = play(key, f"Play: {title.lower()}", start=0, stop=stop, step=1, pause_ms=140)
-    slider = controls.slider(key, title, value, min=0, max=stop, label=None, size="sm")
+    stop = view.find(parameter.high)
+    button = play(parameter, f"Play: {title.lower()}", start=0, stop=stop, step=1, pause_ms=140)
+    slider = controls.slider(view, parameter, title, label=None, size="sm")
     return html.Div([button, slider], className="player")
 
 

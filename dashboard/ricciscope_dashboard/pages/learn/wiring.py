@@ -1,63 +1,51 @@
 """Three topologies of one size."""
 
-import pandas as pd
 from dash import html
 
-from ricciscope.datasets.toys import topologies
 from ricciscope.datasets.toys.topologies import EDGES, GENES, STEPS, three_topologies
-from ricciscope_dashboard.components.base import remark
-from ricciscope_dashboard.components.old_tables import short_table
-from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope.narrative import learn as words
+from ricciscope.results.learn import topologies_table
+from ricciscope.results.table import ResultTable
+from ricciscope_dashboard.components.tables import cautions, short_table
 from ricciscope_dashboard.figures.toys import mixing, walk
-from ricciscope_dashboard.pages.learn.parts import as_simulated, as_toy, dials, player
+from ricciscope_dashboard.pages.learn.parts import dials, example, player
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import Integer
 from ricciscope_dashboard.routing.view import View
 
 _HEIGHT = "calc(var(--stage) - 21rem)"
 
-
-def _step(view: View) -> int:
-    return view.integer("steps", 10, 0, STEPS)
-
-
-def answer(view: View) -> Node:
-    return topologies.sentence(three_topologies(), _step(view))
-
-
-def body(view: View) -> Node:
-    steps = player("steps", "Steps of a random walk, in orange", _step(view.shown), STEPS)
-    return [dials(steps), figures(view)]
+WALKED = Integer("steps", 10, 0, STEPS)
 
 
 @exported
-def toy_topologies(view: View) -> pd.DataFrame:
-    return as_toy(topologies.summary(three_topologies(), _step(view)))
+def toy_topologies(view: View) -> ResultTable:
+    return topologies_table(view[WALKED])
+
+
+def answer(view: View) -> Node:
+    return words.mixing(toy_topologies(view).rows, view[WALKED])
+
+
+def body(view: View) -> Node:
+    return [dials(player(view, WALKED, "Steps of a random walk, in orange")), figures(view)]
 
 
 @fragment
 def figures(view: View) -> Node:
-    view, found, step = as_simulated(view), three_topologies(), _step(view)
+    found, step, table = three_topologies(), view[WALKED], toy_topologies(view)
     networks = [
-        panel(view, name, graph(view, name, walk(topology, step), height=_HEIGHT), figure=True)
-        for name, topology in found.items()
+        example(view, name, figure=walk(one, step), height=_HEIGHT) for name, one in found.items()
     ]
-    numbers = panel(
-        view,
-        f"{GENES} genes and {EDGES} edges each",
-        short_table(toy_topologies(view).reset_index()),
-        remark(
-            "Sandhu et al. 2015 (Fig. 4) found higher curvature with higher entropy. That is no "
-            "law, and fast mixing is guaranteed only when every edge's curvature is above 0."
-        ),
-        table=toy_topologies,
-    )
-    curves = panel(
+    title = f"{GENES} genes and {EDGES} edges each"
+    numbers = example(view, title, short_table(table), cautions(table), table=toy_topologies)
+    curves = example(
         view,
         "Distance from equilibrium",
-        graph(view, "mixing", mixing(found, step), height="10rem"),
+        figure=mixing(found, step),
+        height="10rem",
         help="The Wasserstein distance from where the walk is to where it settles in the long run.",
-        figure=True,
     )
     return [html.Div(networks, className="thirds"), html.Div([numbers, curves], className="halves")]

@@ -6,9 +6,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import written
 from ricciscope.errors import InputError
-from ricciscope.jobs import Array, run
+from ricciscope.jobs import Array, memoised, run
 from ricciscope.network.dynamic import DynamicCurvature, plan_dynamic_curvature
 from ricciscope.network.layout import plan_layout
 
@@ -25,23 +24,8 @@ class Communities:
     bridges: Array
     places: pd.DataFrame
 
-    def table(self, index: int) -> pd.DataFrame:
-        """Each edge's curvature at the scale with this position."""
-        curvature = self.result.curvature.iloc[:, index].rename("curvature")
-        return curvature.to_frame().assign(bridge=self.bridges)
 
-    def sentence(self, index: int) -> str:
-        curvature = self.table(index)["curvature"]
-        between, within = curvature[self.bridges], curvature[~self.bridges]
-        return (
-            f"At scale {self.result.scales[index]:.3g}, curvature averages "
-            f"{written('curvature', between.mean())} between the communities and "
-            f"{written('curvature', within.mean())} inside them. The filter would remove "
-            f"{(between < 0).sum()} of {len(between)} bridge{'s' * (len(between) > 1)} and "
-            f"{(within < 0).sum()} of the other {len(within)} edges."
-        )
-
-
+@memoised
 def two_communities(bridges: int) -> Communities:
     """Two random blocks of 16 genes, which are the same whatever the number of bridges.
 

@@ -7,9 +7,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import written
 from ricciscope.errors import InputError
-from ricciscope.jobs import run
+from ricciscope.jobs import memoised, run
 from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.perturb.explanation import Transport, plan_explanation
 
@@ -42,16 +41,8 @@ class Neighbourhoods:
         ]
         return pd.DataFrame(points, columns=["x", "y"]).assign(mass=moves["mass"])
 
-    def sentence(self) -> str:
-        plan = self.transport
-        return (
-            f"{plan.masses['stays'].sum():.0%} of A's mass is already where B's is. In all it "
-            f"travels {plan.cost:.2f} edges on average, against {plan.distance:g} from A to B, so "
-            f"κ = 1 − {plan.cost:.2f}/{plan.distance:g} = "
-            f"{written('one_step', round(plan.curvature, 9) + 0.0)}."
-        )
 
-
+@memoised
 def neighbourhoods(shared: int) -> Neighbourhoods:
     """Adjacent genes A and B with four more partners each, `shared` of them in common.
 

@@ -6,12 +6,15 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import written
 from ricciscope.errors import InputError
 
-WEAK_RATE = 0.1
 SEED = 0
 _TIMES = np.linspace(0, 50, 1001)
+
+
+def rates(pull: float) -> dict[str, float]:
+    """The two signals' pulls back to 0: this one, and a weak one."""
+    return {"First": pull, "Second": 0.1}
 
 
 def curvature(rate: float) -> float:
@@ -23,24 +26,13 @@ def curvature(rate: float) -> float:
     return float(-np.expm1(-rate))
 
 
-def paths(rates: Sequence[float], *, noise: float = 1.0, start: float = 1.0) -> pd.DataFrame:
-    """dX = -αX dt + σ dW by its exact transitions, as times by rates α. All share their shocks."""
-    alpha, step = np.array(rates, float), _TIMES[1]
+def paths(pulls: Sequence[float], *, noise: float = 1.0, start: float = 1.0) -> pd.DataFrame:
+    """dX = -αX dt + σ dW by its exact transitions, as times by pulls α. All share their shocks."""
+    alpha, step = np.array(pulls, float), _TIMES[1]
     if not (alpha > 0).all():
         raise InputError("The pull back to 0 must be above 0.")
     decay = np.exp(-alpha * step)
     spread = noise * np.sqrt((1 - decay**2) / (2 * alpha))
     shocks = np.random.default_rng(SEED).normal(size=(len(_TIMES) - 1, 1)) * spread
     values = accumulate(shocks, lambda x, shock: decay * x + shock, initial=alpha * 0 + start)
-    return pd.DataFrame(list(values), pd.Index(_TIMES, name="time"), list(rates))
-
-
-def sentence(drawn: pd.DataFrame) -> str:
-    """How far each of two `paths` strays."""
-    first, second = (
-        f"κ = {written('curvature', curvature(rate))} strays {values.abs().mean():.2f}"
-        for rate, values in drawn.items()
-    )
-    return (
-        f"Under the same shocks, the signal with {first} from 0 on average; the one with {second}."
-    )
+    return pd.DataFrame(list(values), pd.Index(_TIMES, name="time"), list(pulls))

@@ -1,6 +1,5 @@
 """Three ways to wire 200 genes with 400 edges, after Fig. 4 of Sandhu et al. 2015."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -64,31 +63,8 @@ def examine(network: NetworkArrays) -> Topology:
     return Topology(network, run(plan_layout(network)), curvature, masses, remaining)
 
 
-def three_topologies() -> dict[str, Topology]:
-    return {name: examine(network) for name, network in _networks().items()}
-
-
-def summary(topologies: Mapping[str, Topology], step: int) -> pd.DataFrame:
-    """Each one's mean curvature, entropy rate, and distance from equilibrium at a step."""
-    rows = [(t.curvature.mean(), t.entropy, t.remaining[step]) for t in topologies.values()]
-    index = pd.Index(list(topologies), name="topology")
-    return pd.DataFrame(rows, index, ["mean_curvature", "entropy_rate", "unmixed"])
-
-
-def sentence(topologies: Mapping[str, Topology], step: int) -> str:
-    table = summary(topologies, step)
-    curved, uncertain = table["mean_curvature"].idxmax(), table["entropy_rate"].idxmax()
-    nearest, furthest = table["unmixed"].idxmin(), table["unmixed"].idxmax()
-    return (
-        f"The {curved.lower()} network has the highest mean curvature, and the {uncertain.lower()} "
-        f"one the highest entropy. At step {step}, a walk is {table['unmixed'][nearest]:.2f} hops "
-        f"from equilibrium on the {nearest.lower()} one and {table['unmixed'][furthest]:.2f} on "
-        f"the {furthest.lower()}."
-    )
-
-
 @memoised
-def _networks() -> dict[str, NetworkArrays]:
+def three_topologies() -> dict[str, Topology]:
     scattered = nx.random_labeled_tree(GENES, seed=0)  # a tree first, so that it is in one piece
     rng = np.random.default_rng(0)
     while scattered.number_of_edges() < EDGES:
@@ -98,4 +74,4 @@ def _networks() -> dict[str, NetworkArrays]:
         "Random": scattered,
         "Scale-free": nx.barabasi_albert_graph(GENES, 2, 0, nx.complete_graph(5)),
     }
-    return {name: as_arrays(nx.relabel_nodes(graph, str)) for name, graph in graphs.items()}
+    return {name: examine(as_arrays(nx.relabel_nodes(one, str))) for name, one in graphs.items()}
