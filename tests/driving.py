@@ -2,12 +2,17 @@
 
 import os
 import re
+import secrets
 import subprocess
 import sys
 import threading
 from urllib.parse import parse_qs, urlsplit
 
 import psutil
+
+TOKEN = secrets.token_hex(16)
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
+"""The headers that let a script into a `Server`."""
 
 _SETTLED = (
     "body:has(main [data-reads])"
@@ -17,9 +22,13 @@ _DRAWING = "drawings.canvasOf(document.querySelector('[data-drawing]'))"
 
 
 class Server:
-    """`ricciscope serve` on a free port, with further environment variables."""
+    """`ricciscope serve` on a free port, with further environment variables.
+
+    `link` is what its terminal shows, and `url` the same without the token.
+    """
 
     def __init__(self, program=("-m", "ricciscope_dashboard"), options=(), **environment):
+        environment = {"RICCISCOPE_TOKEN": TOKEN, **environment}
         self.process = subprocess.Popen(
             [sys.executable, *program, "serve", "--port", "0", "--no-browser", *options],
             env=os.environ | {name: str(value) for name, value in environment.items()},
@@ -31,7 +40,7 @@ class Server:
             line = self.process.stderr.readline()
             assert line, f"The server did not start:\n{self.said}"
             self.said += line
-        self.url = found[1]
+        self.link, self.url = found[1], found[1].partition("?")[0]
         self._listener = threading.Thread(target=self._listen)  # or a full pipe would block it
         self._listener.start()
 
@@ -61,13 +70,15 @@ class Server:
 
 
 class Tab:
-    def __init__(self, browser, url, width=1440, height=860, **options):
+    def __init__(self, browser, url, width=1440, height=860, *, signed_in=True, **options):
         self.url, self.faults = url, []
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._check_console)
         self.page.on("request", self._check_host)
+        if url and signed_in:
+            self.page.request.get(f"{url}?token={TOKEN}", max_redirects=0)
 
     def _check_console(self, line):
         if line.type == "error":

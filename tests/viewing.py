@@ -22,7 +22,10 @@ def drawn(address, fragment=shell.page):
 
 def client(**options):
     """A client that the server lets in."""
-    return create_app(Access(**options)).server.test_client()
+    access = Access(**options)
+    signed_in = create_app(access).server.test_client()
+    signed_in.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {access.token}"
+    return signed_in
 
 
 def posted(route, address, **more):

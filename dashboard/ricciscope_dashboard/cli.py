@@ -1,5 +1,6 @@
 """The `ricciscope` command."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -16,9 +17,8 @@ from ricciscope_dashboard.commands.prepare import prepare
 from ricciscope_dashboard.commands.report import report
 from ricciscope_dashboard.commands.screen import screen
 from ricciscope_dashboard.commands.serve import serve
+from ricciscope_dashboard.commands.signals import ending_on_signals
 from ricciscope_dashboard.commands.studies import studies
-
-_INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
@@ -50,13 +50,12 @@ def default(
 
 def main() -> None:
     """Exits with 0 on success, 1 after an error that it explains, and 2 on wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows writes files in cp1252, which has no κ
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        app()
-    except SystemExit as leaving:
-        if leaving.code == _INTERRUPTED:  # Python would wait for every thread to end its chunk
-            sys.stdout.flush()
-            os._exit(_INTERRUPTED)
-        raise
+        with ending_on_signals():
+            app()
     except Exception as error:
         from ricciscope.errors import plain_words
 

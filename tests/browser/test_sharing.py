@@ -8,9 +8,9 @@ from contextlib import suppress
 
 import pytest
 
-from driving import Server
+from driving import TOKEN, Server
+from ricciscope_dashboard.server.serving import _page_leading_to
 
-TOKEN = "a-token-for-this-test-only"
 NGINX = """
 daemon off; master_process off; pid {folder}/pid; events {{}}
 http {{
@@ -43,29 +43,59 @@ def proxied(chromium, tmp_path):
     url = f"http://127.0.0.1:{outer}/lab/ricciscope/"
     options = ["--port", str(inner), "--url", url]
     with (
-        Server(
-            options=options, RICCISCOPE_TOKEN=TOKEN, RICCISCOPE_HOME=tmp_path / "home"
-        ) as server,
+        Server(options=options, RICCISCOPE_HOME=tmp_path / "home") as server,
         subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "conf"]) as proxy,
     ):
         for _ in range(100):
             with suppress(OSError), socket.create_connection(("127.0.0.1", outer)):
                 break
             time.sleep(0.1)
-        assert server.url == f"{url}?token={TOKEN}"
-        server.url = url
+        assert server.link == f"{url}?token={TOKEN}"
         yield server
         proxy.kill()
 
 
 def test_it_works_behind_nginx_under_a_prefix(open_tab, proxied):
-    tab = open_tab(proxied)
+    tab = open_tab(proxied, signed_in=False)
     assert tab.page.request.get(proxied.url + "_dash-layout").status == 401
     tab.visit(f"?token={TOKEN}&study=simulated")
     assert tab.page.url == f"{proxied.url}?study=simulated"
     assert "critical scale" in tab.click("Evolution").answer()
     assert tab.page.url.startswith(proxied.url + "evolution?")
     assert b"Simulated" in tab.export("Gene modules", "CSV").path().read_bytes()
+
+
+def test_the_first_start_lets_the_browser_in_and_slides_survive_a_restart(open_tab, tmp_path):
+    own = {"RICCISCOPE_HOME": tmp_path, "RICCISCOPE_TOKEN": ""}
+    options = ["--port", str(*free_ports(1))]
+    with Server(options=options, **own) as first, _page_leading_to(first.link) as page:
+        tab = open_tab(first, signed_in=False)
+        tab.page.goto(page, wait_until="commit")
+        assert "token" not in tab.settle().query()
+        tab.page.goto("about:blank")
+    (slides := tmp_path / "slides.html").write_text(
+        f'<a href="{first.url}learn?study=simulated&section=mass">Page</a>'
+        f'<a href="{first.url}study-file?study=simulated">File</a>'
+    )
+    with Server(options=options, **own):
+        tab.page.goto(slides.as_uri())
+        assert "A's mass" in tab.click("Page").answer()
+        tab.page.goto(slides.as_uri())
+        with tab.page.expect_response("**/study-file*") as refused:
+            tab.page.get_by_text("File").click()
+        assert refused.value.status == 403
+        tab.page.get_by_text("come from another site").wait_for()
+    tab.faults[:] = [fault for fault in tab.faults if "file:" not in fault and "403" not in fault]
+
+
+def test_a_link_without_the_cookie_says_what_to_do_and_keeps_its_place(open_tab, server):
+    tab = open_tab(server, signed_in=False)
+    assert tab.page.goto(f"{server.url}learn?study=simulated&section=mass").status == 401
+    assert "Open the link that RicciScope shows in its terminal" in tab.text("body")
+    tab.page.get_by_label("token=").fill(TOKEN)
+    assert "A's mass" in tab.click("Open this page").answer()
+    assert tab.query() == {"study": ["simulated"], "section": ["mass"]}
+    tab.faults[:] = [fault for fault in tab.faults if "401" not in fault]
 
 
 def test_the_page_can_reach_no_other_origin(open_tab, server):

@@ -8,11 +8,9 @@ import typer
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8050,
     browser: Annotated[bool, typer.Option(help="Open the dashboard in the browser.")] = True,
-    host: Annotated[
-        str, typer.Option(help="Any address but this machine's own loopback needs a token.")
-    ] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     url: Annotated[
-        str | None, typer.Option(help="The public address, behind a reverse proxy. Needs a token.")
+        str | None, typer.Option(help="The public address, behind a reverse proxy.")
     ] = None,
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Allow no upload and no change to a study.")
@@ -20,7 +18,5 @@ def serve(
 ) -> None:
     """Start the dashboard."""
     from ricciscope_dashboard.server import serving
-    from ricciscope_dashboard.server.access import Access
 
-    serving.serve(port, Access.choose(host, url, read_only=read_only), browser=browser)
-    raise KeyboardInterrupt  # the server has caught it, and nothing else ends it
+    serving.serve(host, port, url, read_only=read_only, browser=browser)

@@ -1,5 +1,6 @@
 """The Dash app."""
 
+import mimetypes
 from pathlib import Path
 
 import dash_mantine_components as dmc
@@ -14,6 +15,7 @@ from ricciscope_dashboard.server.access import Access
 _INSTALLED_ASSETS = Path(__file__).parents[1] / "assets"
 ASSETS = _INSTALLED_ASSETS if _INSTALLED_ASSETS.is_dir() else Path(__file__).parents[3] / "assets"
 
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _THEME = {
     "primaryColor": "teal",
     "primaryShade": 9,
@@ -28,6 +30,8 @@ _INDEX = """<!DOCTYPE html>
 
 
 def create_app(access: Access) -> Dash:
+    for suffix, kind in _TYPES.items():  # Windows' registry may say otherwise, and browsers obey
+        mimetypes.add_type(kind, suffix)
     app = Dash(
         __name__,
         title="RicciScope",

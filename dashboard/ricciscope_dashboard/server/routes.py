@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 import flask
 from dash import Dash
 from flask.typing import ResponseReturnValue
-from markupsafe import escape
 from werkzeug.exceptions import HTTPException
 
 from ricciscope.errors import RicciScopeError
@@ -18,12 +17,25 @@ from ricciscope_dashboard.pages import PAGES
 from ricciscope_dashboard.pages.study import actions
 from ricciscope_dashboard.routing import edits, exports, uploads, waiting
 from ricciscope_dashboard.routing.fragments import explain
+from ricciscope_dashboard.server.access import asks_for_a_page
 
-_PAGE_RULES = ("/", "/<path:path>")  # Dash answers every address that has no other route
 _MESSAGES = {
     400: "RicciScope does not answer this request. Open the address that its terminal shows.",
+    401: "This browser has not been let in yet. Open the link that RicciScope shows in its "
+    "terminal, or ask whoever runs it for that link. Once is enough.",
     404: "There is no page at this address.",
 }
+_MESSAGE_PAGE = """<!DOCTYPE html><html lang="en"><title>RicciScope</title>
+<link rel="icon" href="data:,">
+<body style="font: 1.1rem/1.5 system-ui; max-width: 36rem; margin: 20vh auto">
+<h1>RicciScope</h1><p>{{ message }}</p>
+{% if status == 401 %}<form>
+{% for key, value in request.args.items(multi=True) if key != "token" %}
+<input type="hidden" name="{{ key }}" value="{{ value }}">{% endfor %}
+{% if "token" in request.args %}<p role="alert">That is not this server's token.</p>{% endif %}
+<label>Or enter what follows “token=” in that link: <input type="password" name="token"></label>
+<button>Open this page</button></form>
+{% else %}<p><a href="{{ request.script_root }}/">Go to the studies</a></p>{% endif %}"""
 _POLICY = (
     "default-src 'self'; script-src 'self' {scripts}; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -51,7 +63,7 @@ def register(app: Dash) -> None:
 def _check_page() -> ResponseReturnValue | None:
     """Name the study in every page's address, so that a copied link keeps its meaning."""
     request = flask.request
-    if request.url_rule is None or request.url_rule.rule not in _PAGE_RULES:
+    if not asks_for_a_page():
         return None
     page = request.path.removeprefix("/")
     if page not in PAGES:
@@ -79,9 +91,4 @@ def _plain_message(error: Exception) -> ResponseReturnValue:
         status, message = 400 if isinstance(error, RicciScopeError) else 500, explain(error)
     if flask.request.method == "POST":
         return {"message": message}, status
-    return (
-        '<!DOCTYPE html><html lang="en"><title>RicciScope</title>'
-        '<body style="font: 1.1rem system-ui; max-width: 36rem; margin: 20vh auto">'
-        f"<h1>RicciScope</h1><p>{escape(message)}</p>"
-        f'<p><a href="{escape(flask.request.script_root)}/">Go to the studies</a></p>'
-    ), status
+    return flask.render_template_string(_MESSAGE_PAGE, message=message, status=status), status

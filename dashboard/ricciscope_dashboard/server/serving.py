@@ -6,32 +6,50 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 import waitress
 
 from ricciscope.datasets import simulated
 from ricciscope.errors import InputError
+from ricciscope.folders import home_folder
 from ricciscope.jobs import library
 from ricciscope.storage.library import default_study_id
 from ricciscope.warm_up import compile_kernels, kernels_are_compiled
+from ricciscope.writing import replacing
 from ricciscope_dashboard.routing import uploads
 from ricciscope_dashboard.server.access import Access
 from ricciscope_dashboard.server.app import create_app
+from ricciscope_dashboard.server.tokens import lasting_token, new_token
 
 _SLOW_IMPORTS = ("sklearn.metrics", "sklearn.cluster", "sklearn.linear_model")
+_OPENING_SECONDS = 120
+_LEADING = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>RicciScope</title>
+<meta http-equiv="refresh" content="0; url={0}"><a href="{0}">Open RicciScope</a>"""
 
 
-def serve(port: int, access: Access, *, browser: bool) -> None:
+def serve(host: str, port: int, url: str | None, *, read_only: bool, browser: bool) -> None:
     """Serve until interrupted. Port 0 stands for any free port."""
-    with _listen(access.host, port) as listener:
+    # What visitors are given must not open the owner's other servers.
+    token = lasting_token("token-read-only" if read_only else "token")
+    access = Access(host, url, token or new_token(), read_only)
+    with _listen(host, port) as listener, ExitStack() as tidying:
+        if token is None:
+            _say(f"No token can be kept in {home_folder()}, so this one lasts for this run alone.")
         if not kernels_are_compiled():
             _say("Compiling the solver. This happens once, and takes 10 to 30 seconds.")
             compile_kernels()
         if default_study_id() == simulated.ID:
             _say("The Ewing sarcoma files cannot be had; opening the simulated study.")
-        uploads.sweep()
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        with suppress(OSError):  # a read-only home has no uploads
+            uploads.sweep()
+        logging.getLogger("waitress").setLevel(logging.ERROR)
         server = waitress.create_server(
             create_app(access).server,
             sockets=[listener],
@@ -42,11 +60,30 @@ def serve(port: int, access: Access, *, browser: bool) -> None:
         address = _address(access, listener.getsockname()[1])
         _say(f"RicciScope is at {address} (Ctrl-C stops it)")
         if browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        warming = threading.Timer(2.0, _warm_up)  # once the first page has been served
-        warming.daemon = True
-        warming.start()
+            with suppress(OSError):  # the terminal's link still works
+                page = tidying.enter_context(_page_leading_to(address))
+                _later(0, partial(webbrowser.open, page))
+                _later(_OPENING_SECONDS, tidying.close)
+        _later(2, _warm_up)  # once the first page has been served
         server.run()
+
+
+@contextmanager
+def _page_leading_to(address: str) -> Iterator[str]:
+    """A private file for the browser to open, since every user can read its command line."""
+    # A browser from a snap sees neither /tmp nor hidden folders.
+    visible = Path.home() if (Path.home() / "snap").is_dir() else None
+    with TemporaryDirectory(prefix="ricciscope-", dir=visible) as folder:
+        page = Path(folder, "open.html")
+        with replacing(page) as file:
+            file.write(_LEADING.format(escape(address)).encode())
+        yield page.as_uri()
+
+
+def _later(seconds: float, action: Callable[[], object]) -> None:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
 
 
 def _warm_up() -> None:
@@ -62,8 +99,8 @@ def _say(message: str) -> None:
 
 def _address(access: Access, port: int) -> str:
     host = socket.gethostname() if access.host in ("0.0.0.0", "::") else access.host
-    base = access.url or f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-    return f"{base}?{urlencode({'token': access.token})}" if access.token else base
+    base = access.url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    return f"{base.rstrip('/')}/?{urlencode({'token': access.token})}"
 
 
 def _listen(host: str, port: int) -> socket.socket:
