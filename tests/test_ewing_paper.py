@@ -25,6 +25,7 @@ def test_distances(ewing):
     assert (between < arrays.lengths()).sum() == 364
 
 
+@pytest.mark.slow
 def test_critical_filter(sweep):
     assert (sweep.critical_index, round(sweep.critical_scale, 6)) == (27, 0.794328)
     assert sweep.critical.max() == pytest.approx(0.689, abs=5e-4)
@@ -38,24 +39,28 @@ def test_critical_filter(sweep):
     ("edge", "curvature", "rank", "strength"),
     [(("FLI1", "ETV6"), 0.20378173, 587, 0.086), (("EWSR1", "FLI1"), 0.279949, 296, 0.013)],
 )
+@pytest.mark.slow
 def test_featured_edges(sweep, edge, curvature, rank, strength):
     row = sweep.edge_table().iloc[sweep.network.edge_number(edge)]
     assert row["critical"] == pytest.approx(curvature, abs=1e-6)
     assert (row["rank"], round(row["strength"], 3)) == (rank, strength)
 
 
+@pytest.mark.slow
 def test_every_value_matches_the_authors(sweep, public_file):
     theirs = pd.read_csv(public_file("checks/curvatures.csv"), header=[0, 1], index_col=0)
     assert [(int(a), int(b)) for a, b in theirs] == list(map(tuple, sweep.network.edges))
     np.testing.assert_allclose(sweep.curvature, theirs.T, atol=4e-4)
 
 
+@pytest.mark.slow
 def test_modules(sweep):
     modules = rs.gene_modules(sweep)
     assert list(modules.companions("EWSR1").index[:4]) == ["FLI1", "ETV6", "KEL", "SERP2"]
     assert modules.branch(["EWSR1", "ETV6"]) == ["EWSR1", "FLI1", "ETV6"]
 
 
+@pytest.mark.slow
 def test_curvature_falls_as_the_correlation_grows(sweep):
     strengths = [0.086, 0.2, 0.5, 0.9]
     job = plan_strength_response(sweep.network, WATCHED[0], strengths, scale=sweep.critical_scale)

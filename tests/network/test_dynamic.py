@@ -19,6 +19,7 @@ seeds = st.integers(0, 10**6)
 @pytest.mark.parametrize("kind", reference.KINDS)
 @settings(max_examples=20)
 @given(seed=seeds)
+@pytest.mark.slow
 def test_agrees_with_expm_and_pot(kind, seed):
     graph = reference.random_network(seed, kind)
     found = rs.dynamic_curvature(graph, scales=[0.01, 0.8, 40]).curvature
@@ -70,6 +71,7 @@ def test_bad_scales_are_refused(scales):
 
 @settings(max_examples=10)
 @given(seed=seeds)
+@pytest.mark.slow
 def test_the_short_sweep_gives_the_full_one(seed):
     graph = reference.random_network(seed, size=50)
     short, full = rs.critical_curvature(graph), rs.dynamic_curvature(graph)

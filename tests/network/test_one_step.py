@@ -16,6 +16,7 @@ seeds = st.integers(0, 10**6)
 @given(
     seed=seeds, metric=st.sampled_from(["weighted", "hop"]), idleness=st.sampled_from([0, 0.3, 1])
 )
+@pytest.mark.slow
 def test_agrees_with_pot_for_edges_and_distant_pairs(kind, seed, metric, idleness):
     graph = reference.random_network(seed, kind)
     pairs = [*graph.edges, *list(combinations(graph, 2))[::23]]
@@ -106,3 +107,10 @@ def test_a_bad_strength_names_its_edge(strength):
 def test_a_weight_is_not_taken_for_a_strength():
     with pytest.raises(rs.RicciScopeError, match="could be a strength or a length"):
         rs.pair_curvature(nx.Graph([("A", "B", {"weight": 2.0})]))
+
+
+@pytest.mark.parametrize(("typed", "hint"), [("MLL", ""), ("HER2", ""), ("fli-1", "FLI1")])
+def test_only_another_spelling_of_a_gene_is_suggested(typed, hint):
+    with pytest.raises(rs.RicciScopeError) as refusal:
+        rs.pair_curvature(nx.path_graph(["MLLT1", "HERC2", "FLI1"]), [(typed, "FLI1")])
+    assert str(refusal.value).partition("Did you mean ")[2].rstrip("?") == hint

@@ -79,6 +79,7 @@ def test_an_edge_and_the_whole_network_agree_with_pot(resampling):
 
 
 @pytest.mark.parametrize("screen", [knockout_screen, edge_screen])
+@pytest.mark.slow
 def test_stability_counts_what_repeated_screens_give(screen, resampling):
     pair = ("G0", "G3")
     result = screen_stability(resampling, [pair], edges=screen is edge_screen, resamples=5, rng=1)

@@ -1,6 +1,6 @@
 """A network of genes, checked and turned into the arrays that the kernels take."""
 
-import difflib
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -54,6 +54,12 @@ class NetworkArrays:
         """The number of each gene's connected component."""
         return np.asarray(csgraph.connected_components(self.matrix(), directed=False)[1])
 
+    @cached_property
+    def in_largest_piece(self) -> Array:
+        """A mask of the piece with most genes. Tied pieces all count, so order plays no part."""
+        sizes = np.bincount(self.pieces)
+        return np.asarray(sizes[self.pieces] == sizes.max())
+
     def matrix(self) -> sparse.csr_array:
         """The symmetric matrix with a 1 for each edge."""
         start, head, _ = self.adjacency
@@ -73,15 +79,15 @@ class NetworkArrays:
         return np.asarray(on_arcs / np.bincount(self.tails, on_arcs)[self.tails])
 
     def numbers(self, genes: Iterable[Hashable]) -> Array:
-        """Each gene's number; an absent gene is an error that suggests a near name."""
+        """Each gene's number; an absent gene is an error."""
         names = [genes] if isinstance(genes, str) else list(genes)
         found = self.genes.get_indexer(pd.Index(names, dtype=object, tupleize_cols=False))
         absent = dict.fromkeys(name for name, at in zip(names, found, strict=True) if at < 0)
         if absent:
-            known = {str(gene).upper(): gene for gene in self.genes}
-            near = difflib.get_close_matches(str(next(iter(absent))).upper(), known, 1, 0.7)
+            # One letter more or less is another gene: MLL is not MLLT1, nor is HER2 HERC2.
+            meant = {_letters(gene): gene for gene in self.genes}.get(_letters(next(iter(absent))))
             verb = "is" if len(absent) == 1 else "are"
-            hint = f" Did you mean {known[near[0]]}?" if near else ""
+            hint = f" Did you mean {meant}?" if meant else ""
             raise UnknownGeneError(f"{name_some(absent)} {verb} not in this network.{hint}")
         return np.asarray(found, dtype=np.int64)
 
@@ -120,6 +126,20 @@ class NetworkArrays:
             raise InputError(f"{edge[0]} and {edge[1]} have no edge in this network.")
         return int(found[0])
 
+    def edge_numbers(self, edges: Iterable[Pair] | None) -> Array:
+        """As `edge_number`, for many edges; for all if `edges` is None."""
+        ends = self.pair_numbers(edges)
+        known, wanted = (np.sort(each) @ [len(self.genes), 1] for each in (self.edges, ends))
+        numbers: Array = pd.Index(known).get_indexer(wanted).astype(np.int64)
+        if (numbers < 0).any():
+            absent = name_some(map(pair_name, self.label(ends[numbers < 0])))
+            raise InputError(f"This network has no edge {absent}.")
+        return numbers
+
+    def edges_at(self, genes: Iterable[Hashable]) -> Array:
+        """A mask of the edges that have one of these genes."""
+        return np.asarray(np.isin(self.edges, self.numbers(genes)).any(axis=1))
+
     def label(self, pairs: Array) -> pd.MultiIndex:
         """The index of a result with one row for each pair of gene numbers."""
         return pd.MultiIndex.from_arrays(
@@ -138,8 +158,7 @@ class NetworkArrays:
 
     def without(self, genes: Iterable[Hashable]) -> "NetworkArrays":
         """With these genes cut off from all others."""
-        gone = np.isin(self.edges, self.numbers(genes))
-        return self.edge_subgraph(~(gone[:, 0] | gone[:, 1]))
+        return self.edge_subgraph(~self.edges_at(genes))
 
     def with_strength(self, edge: int, strength: float) -> "NetworkArrays":
         strengths = self.strengths.copy()
@@ -170,6 +189,10 @@ def as_arrays(network: Network, *, weighted: bool = True) -> NetworkArrays:
     if weighted:
         arrays = replace(arrays, strengths=_strengths(network, [row[2] for row in rows], arrays))
     return _without_repeats(arrays) if network.is_directed() or network.is_multigraph() else arrays
+
+
+def _letters(name: object) -> str:
+    return re.sub(r"[\W_]", "", str(name)).upper()
 
 
 def _strengths(network: nx.Graph, given: list[Any], arrays: NetworkArrays) -> Array:

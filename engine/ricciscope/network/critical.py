@@ -29,14 +29,15 @@ def critical_curvature(
 def scales_to_critical(arrays: NetworkArrays) -> Array:
     """The default scales, up to one that is sure to be past the critical scale.
 
-    A few edges go ahead through every scale. Where one of them reaches the critical curvature,
-    the whole network has: a poor choice of scouts costs time, never accuracy.
+    A few edges of the largest piece go ahead through every scale. Where one of them reaches the
+    critical curvature, that piece has: a poor choice of scouts costs time, never accuracy.
     """
     if not len(arrays.edges):
         raise NoCriticalScaleError("There is no critical scale: no edge is left.")
     # Early diffusion is much like one lazy step.
     lazy = run(plan_pair_curvature(arrays, idleness=0.5)).to_numpy()
-    scouts = np.sort(np.argsort(-lazy, kind="stable")[:_SCOUTS])
+    order = np.argsort(-lazy, kind="stable")
+    scouts = np.sort(order[arrays.in_largest_piece[arrays.edges[order, 0]]][:_SCOUTS])
     ahead = run(plan_dynamic_curvature(arrays, edges=scouts)).curvature.to_numpy()
     reached = (ahead > CRITICAL_CURVATURE + 1e-9).any(axis=0)
     count = reached.argmax() + 1 if reached.any() else len(SCALES)

@@ -38,8 +38,10 @@ class DynamicCurvature:
 
     @cached_property
     def critical_index(self) -> int:
-        """The position of the last scale before any edge reaches a curvature of 0.75."""
-        reached = (self.curvature.to_numpy() >= CRITICAL_CURVATURE).any(axis=0)
+        """The position of the last scale before an edge of the largest piece reaches 0.75."""
+        ends = self.network.numbers(self.curvature.index.get_level_values(0))
+        counted = self.curvature.to_numpy()[self.network.in_largest_piece[ends]]
+        reached = (counted >= CRITICAL_CURVATURE).any(axis=0)
         if not reached.any() or reached[0]:
             raise NoCriticalScaleError(
                 f"There is no critical scale: an edge's curvature is {CRITICAL_CURVATURE} or more "
@@ -70,11 +72,20 @@ class DynamicCurvature:
         """The critical filter: the edges whose critical curvature is at least `threshold`."""
         return self.critical[self.critical >= threshold]
 
-    def edge_table(self) -> pd.DataFrame:
-        """One row for each edge: critical and average curvature, strength and rank."""
+    def edge_table(self, edges: Iterable[Pair] | None = None) -> pd.DataFrame:
+        """Critical and average curvature, strength and rank, of these edges or of all."""
         rank = self.critical.rank(method="max", ascending=False).astype(int)
         table = pd.concat([self.critical, self.average], axis=1)
-        return table.assign(strength=self.network.strengths, rank=rank)
+        table = table.assign(strength=self.network.strengths, rank=rank)
+        return table if edges is None else self._rows(table, list(edges))
+
+    def curves(self, edges: Iterable[Pair]) -> pd.DataFrame:
+        """These edges' rows of `curvature`, whichever way round each is given."""
+        return self._rows(self.curvature, list(edges))
+
+    def _rows(self, table: pd.DataFrame, edges: list[Pair]) -> pd.DataFrame:
+        as_given = self.network.label(self.network.pair_numbers(edges))
+        return table.iloc[self.network.edge_numbers(edges)].set_axis(as_given)
 
 
 def dynamic_curvature(
@@ -88,6 +99,7 @@ def dynamic_curvature(
 
     μx(τ) is row x of exp(-τL), where L = I - K⁻¹A, A is dmax - d on edges, and K holds A's row
     sums (Elkin et al. 2024, equations 10 to 12). The scales default to 55 from 10^-2.2 to 100.
+    In a network of several pieces, the largest alone sets dmax and the critical scale.
 
     >>> import networkx as nx
     >>> result = dynamic_curvature(nx.complete_graph("ABC"), scales=[0.1, 0.5, 1.0])
@@ -118,7 +130,7 @@ def plan_dynamic_curvature(
 
     # A chunk holds a value for each of its edges, scales and genes.
     size = int(np.clip(4e6 // (len(times) * len(arrays.genes)), 1, 32))
-    key = content_key("dynamic 1", arrays.key, chosen, times)
+    key = content_key("dynamic 2", arrays.key, chosen, times)
     return Job("Curvature across scales", key, slices(len(chosen), size), prepare, assemble)
 
 
@@ -137,7 +149,7 @@ def plan_strength_response(
     def assemble(parts: list[Array]) -> pd.Series:
         return pd.Series(np.concatenate(parts), pd.Index(tried, name="strength"), name="critical")
 
-    key = content_key("strength response 1", arrays.key, number, tried, times)
+    key = content_key("strength response 2", arrays.key, number, tried, times)
     return Job("Curvature against strength", key, tried, lambda _: curvature, assemble)
 
 
@@ -146,9 +158,10 @@ def sweep_function(
 ) -> Callable[[list[int] | Array, Array], Array]:
     """Prepare a network, and return κ as a function of edge numbers and rising scales."""
     lengths = arrays.lengths()
-    distance, diameter = edge_distances(arrays.adjacency, arrays.edges, lengths, workers=workers)
+    distance, diameter = _distances(arrays, workers)
     closeness = diameter - distance
-    closeness[closeness < 1e-12 * diameter] = 0.0  # rounding must not steer the walk
+    # Rounding must not steer the walk, and an edge of a small piece can be longer than dmax.
+    closeness[closeness < 1e-12 * diameter] = 0.0
     inflow = arrays.shares(closeness)[arrays.adjacency.twin]
     # No mass travels over an edge that is longer than a way around it.
     direct = lengths <= distance * (1 + 1e-12)
@@ -160,6 +173,17 @@ def sweep_function(
         return np.asarray(1 - transport_costs(graph, supplies)[:, ::-1] / distance[edges, None])
 
     return curvature
+
+
+def _distances(arrays: NetworkArrays, workers: int) -> tuple[Array, float]:
+    """The distance between each edge's ends, and the largest distance in the largest piece."""
+    distance, diameters = np.empty(len(arrays.edges)), []
+    for genes in (arrays.in_largest_piece, ~arrays.in_largest_piece):
+        part = arrays.subgraph(genes)
+        found = edge_distances(part.adjacency, part.edges, part.lengths(), workers=workers)
+        distance[genes[arrays.edges[:, 0]]] = found[0]
+        diameters.append(found[1])
+    return distance, diameters[0]
 
 
 def _checked_scales(scales: ArrayLike) -> Array:

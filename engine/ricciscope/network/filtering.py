@@ -1,6 +1,7 @@
 """What is left of a network when edges below a curvature threshold are removed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
@@ -8,8 +9,47 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import csgraph
 
-from ricciscope.network.arrays import Network, as_arrays
+from ricciscope.jobs import Array
+from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.network.dynamic import DynamicCurvature
+
+EXTENTS = {"1": "1 hop", "2": "2 hops", "component": "Component", "whole": "Whole network"}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A part of a network: around the `focus` genes, as far as one of `EXTENTS`."""
+
+    focus: Sequence[str]
+    extent: str
+
+    @property
+    def hops(self) -> int | None:
+        return int(self.extent) if self.extent.isdigit() else None
+
+    def genes(self, network: NetworkArrays) -> Array:
+        """A mask of the genes that it holds at some threshold."""
+        if self.hops is None:
+            return np.ones(len(network.genes), bool)
+        return np.asarray(hops_from(network, self.focus) <= self.hops)
+
+    def edges(self, network: NetworkArrays) -> Array:
+        """A mask of the edges between those genes."""
+        return np.asarray(self.genes(network)[network.edges].all(axis=1))
+
+    def levels(self, result: DynamicCurvature) -> pd.Series:
+        """The threshold above which each gene is cut off from the focus genes."""
+        if self.extent == "whole":
+            return pd.Series(np.inf, result.network.genes)
+        levels = attachment(result, self.focus, hops=self.hops)
+        return levels.reindex(result.network.genes, fill_value=-np.inf)
+
+    def shown(self, result: DynamicCurvature, threshold: float) -> Array:
+        """A mask of the edges that it holds at a threshold. Within hops, failing ones stay."""
+        if self.hops:
+            return self.edges(result.network)
+        ends = self.levels(result).to_numpy()[result.network.edges]
+        return np.asarray(np.minimum(result.critical.to_numpy(), ends.min(axis=1)) >= threshold)
 
 
 def filter_profile(result: DynamicCurvature) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import spatial
 
-from ricciscope.jobs import Array, Job, content_key
+from ricciscope.jobs import Array, Job, check_stop, content_key
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.transport.kernel import kernel
 from ricciscope.transport.paths import distance_rows
@@ -52,6 +52,7 @@ def _component(network: NetworkArrays, genes: Array) -> Array:
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long axis lies flat
     points *= 0.68 * np.sqrt(len(genes)) / np.sqrt((points**2).sum(axis=1).mean())
     for turn in range(80):
+        check_stop()
         if len(edges) <= _FEW_EDGES and turn < 70:
             _step_off_edges(points, edges)
         first, second = spatial.KDTree(points).query_pairs(0.98, output_type="ndarray").T

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
-from ricciscope.jobs import Array, Job, content_key, run
+from ricciscope.jobs import Array, Job, check_stop, content_key, run
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.network.dynamic import DynamicCurvature
 
@@ -50,7 +50,8 @@ def gene_modules(result: DynamicCurvature) -> GeneModules:
     """Hierarchical-acc (Elkin et al. 2024, equation 14).
 
     A threshold on the average critical curvature rises from 0 in steps of 1e-4. R counts the
-    steps at which two genes share a component, and the tree is Ward's on max R - R.
+    steps at which two genes share a component, and the tree is Ward's on max R - R. In a network
+    of several pieces the largest sets max R, and the pieces join last.
     """
     return run(plan_gene_modules(result))
 
@@ -59,15 +60,21 @@ def plan_gene_modules(result: DynamicCurvature) -> Job[GeneModules]:
     """The job behind `gene_modules`."""
     network, size = result.network, len(result.network.genes)
     steps = np.maximum(np.floor(result.average.to_numpy() / THRESHOLD_STEP) + 1, 0)
+    most = steps[network.in_largest_piece[network.edges[:, 0]]].max()
 
     def linkage(_: None) -> Array:
         low, high = np.sort(network.edges).T
-        gaps = np.full(size * (size - 1) // 2, steps.max())
-        gaps[low * (2 * size - low - 3) // 2 + high - 1] -= steps
+        tree = np.full(size * (size - 1) // 2, (most + 1) * size)  # above any join within a piece
+        tree[low * (2 * size - low - 3) // 2 + high - 1] = (most - steps).clip(0)
         # Two genes stay together as long as the weakest edge of their best path: single linkage.
-        return np.asarray(hierarchy.ward(hierarchy.cophenet(hierarchy.single(gaps))))
+        for stage in (hierarchy.single, hierarchy.cophenet, hierarchy.ward):
+            check_stop()
+            tree = stage(tree)
+        within = size - 1 - network.pieces.max()
+        tree[within:, 2] = 1.1 * tree[within - 1, 2] + 1  # just above, so that a drawing has room
+        return tree
 
-    key = content_key("modules 1", network.key, steps)
+    key = content_key("modules 2", network.key, steps)
     return Job(
         "Gene modules",
         key,

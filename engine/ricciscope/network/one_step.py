@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError
-from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
+from ricciscope.jobs import Array, Job, Progress, check_stop, content_key, run, slices
 from ricciscope.network.arrays import Metric, Network, NetworkArrays, Pair, as_arrays
 from ricciscope.transport.local import Measures, pair_costs
 from ricciscope.transport.local_hops import pair_hop_costs
@@ -114,6 +114,7 @@ def _curvature_in_parts(
     # Sorted, pairs that start at one gene share its neighbours' distances.
     order = np.argsort(pairs[:, 0], kind="stable")
     for part in np.array_split(order, 2 if _too_many(arrays, pairs) else 1):
+        check_stop()
         curvature[part] = curvature_function(arrays, measures, lengths, pairs[part])(pairs[part])
     return curvature
 

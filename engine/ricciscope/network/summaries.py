@@ -9,8 +9,7 @@ from ricciscope.network.dynamic import DynamicCurvature
 def edges_of(result: DynamicCurvature, gene: str) -> pd.DataFrame:
     """A gene's rows of the edge table, by partner, from the highest critical curvature down."""
     network = result.network
-    (number,) = network.numbers([gene])
-    own = (network.edges == number).any(axis=1)
+    (number,), own = network.numbers([gene]), network.edges_at([gene])
     partners = network.genes[network.edges[own].sum(axis=1) - number].rename("partner")
     return result.edge_table()[own].set_axis(partners).sort_values("critical", ascending=False)
 

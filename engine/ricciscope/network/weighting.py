@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, RicciScopeWarning, name_some
-from ricciscope.jobs import Array, slices
+from ricciscope.jobs import Array, check_stop, slices
 from ricciscope.network.arrays import Network
 from ricciscope.network.topology import expression_on, measured_topology
 
@@ -67,6 +67,7 @@ def desensitised_correlations(values: Array, edges: Array) -> tuple[Array, Array
     centred = values - values.mean(axis=1, keepdims=True)
     r, dropped = np.empty(len(edges)), np.zeros((len(edges), count), bool)
     for batch in slices(len(edges), 1 + 1_000_000 // count):
+        check_stop()
         x, y = centred[edges[batch, 0]], centred[edges[batch, 1]]
         dropped[batch] = _swaying_samples(x, y)
         r[batch] = correlations(x, y, ~dropped[batch])

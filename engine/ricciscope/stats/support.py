@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import InputError
 from ricciscope.jobs import (
     Array,
     Job,
@@ -18,7 +18,7 @@ from ricciscope.jobs import (
     run,
     slices,
 )
-from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
+from ricciscope.network.arrays import Pair
 from ricciscope.network.dynamic import (
     MAX_SCALE,
     SCALES,
@@ -26,7 +26,7 @@ from ricciscope.network.dynamic import (
     plan_dynamic_curvature,
     sweep_function,
 )
-from ricciscope.stats.draws import plan_draws
+from ricciscope.stats.draws import check_draws, plan_draws
 from ricciscope.stats.resampling import Resampling, topology_alone
 
 RESAMPLES = 200
@@ -50,24 +50,28 @@ class Support:
         table.attrs = {**self.settings, "threshold": threshold}
         return table
 
-    def beside(self, result: DynamicCurvature, threshold: float = 0.0) -> pd.DataFrame:
-        """`table`, after each edge's observed curvature and strength."""
-        table = self.table(threshold)
-        numbers = _edge_numbers(result.network, list(table.index))
-        observed = result.edge_table()[["critical", "strength"]].iloc[numbers]
-        both = pd.concat([observed.set_axis(table.index), table], axis=1)
-        both.attrs = table.attrs
-        return both
-
     def narrow(
         self, result: DynamicCurvature, least: float, threshold: float = 0.0
     ) -> DynamicCurvature:
         """The second filter: `result`, with -∞ for the edges whose support is under `least`."""
         support = self.table(threshold)["support"]
         curvature = result.curvature.copy()
-        weak = _edge_numbers(result.network, list(support.index[support < least]))
+        weak = result.network.edge_numbers(support.index[support < least])
         curvature.iloc[weak, result.critical_index] = -np.inf
         return replace(result, curvature=curvature)
+
+
+@dataclass(frozen=True)
+class EdgeFilter:
+    """The critical filter; and with `support`, the second filter, at a share of `least`."""
+
+    threshold: float = 0.0
+    support: Support | None = None
+    least: float = 0.0
+
+    def narrow(self, result: DynamicCurvature) -> DynamicCurvature:
+        """`result`, in which the edges that the second filter takes pass no threshold."""
+        return self.support.narrow(result, self.least, self.threshold) if self.support else result
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +80,7 @@ class EdgeUncertainty:
 
     Attributes:
         band: The resamples' 95% interval and median at every scale.
-        shuffled: What topology alone gives.
+        shuffled: What topology alone gives. Empty with `shuffles=0`.
     """
 
     observed: float
@@ -101,6 +105,7 @@ class EdgeUncertainty:
         rows = [
             Support(pd.DataFrame([values], [name]), self.settings).table(threshold)
             for name, values in draws.items()
+            if len(values)
         ]
         return pd.concat(rows).rename_axis("resampling")
 
@@ -111,6 +116,7 @@ def edge_uncertainty(
     *,
     scale: float,
     resamples: int = RESAMPLES,
+    shuffles: int = SHUFFLES,
     rng: Rng = None,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -122,15 +128,15 @@ def edge_uncertainty(
     network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
     number, seed = np.array([network.edge_number(edge)]), settings["seed"]
     scales, one = np.union1d(SCALES, [scale]), np.array([scale], float)
+    shuffles, shuffled = check_draws("shuffles", shuffles, least=0), np.empty(0)
     with computing(workers, progress):
-        observed = run(plan_dynamic_curvature(network, scales=one, edges=number)).curvature.iat[
-            0, 0
-        ]
+        observed = run(plan_dynamic_curvature(network, scales=one, edges=number)).curvature
         curves = run(_plan_curves(resampling, number, scales, resamples, seed))[:, 0]
-        shuffled = run(_plan_curves(topology_alone(network), number, one, SHUFFLES, seed)).ravel()
+        if shuffles:
+            shuffled = run(_plan_curves(topology_alone(network), number, one, shuffles, seed))
     band = percentiles(curves, pd.Index(scales, name="scale"))
     resampled = curves[:, scales.searchsorted(scale)]
-    return EdgeUncertainty(float(observed), resampled, shuffled, band, settings)
+    return EdgeUncertainty(float(observed.iat[0, 0]), resampled, shuffled.ravel(), band, settings)
 
 
 def edge_support(
@@ -161,7 +167,7 @@ def plan_edge_support(
 ) -> Job[Support]:
     """The job behind `edge_support`."""
     network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
-    ends, numbers = network.pair_numbers(pairs), _edge_numbers(network, pairs)
+    ends, numbers = network.pair_numbers(pairs), network.edge_numbers(pairs)
     job = _plan_curves(resampling, numbers, np.array([scale], float), resamples, settings["seed"])
 
     def assemble(parts: list[Array]) -> Support:
@@ -174,16 +180,6 @@ def percentiles(draws: Array, index: pd.Index) -> pd.DataFrame:
     """The 95% interval and median of each column of `draws`."""
     values = np.percentile(draws, list(_PERCENTILES.values()), axis=0)
     return pd.DataFrame(values.T, index, list(_PERCENTILES))
-
-
-def _edge_numbers(network: NetworkArrays, pairs: list[Pair] | None) -> Array:
-    ends = network.pair_numbers(pairs)
-    known, wanted = (np.sort(each) @ [len(network.genes), 1] for each in (network.edges, ends))
-    numbers: Array = pd.Index(known).get_indexer(wanted).astype(np.int64)
-    if (numbers < 0).any():
-        absent = name_some(map(pair_name, network.label(ends[numbers < 0])))
-        raise InputError(f"This network has no edge {absent}.")
-    return numbers
 
 
 def _settings(resampling: Resampling, scale: float, resamples: int, rng: Rng) -> dict[str, Any]:
@@ -205,7 +201,7 @@ def _plan_curves(
             batches.append(curvature(edges[batch], scales))
         return np.concatenate(batches)
 
-    key = content_key("resampled curvature 1", resampling.key, edges, scales)
+    key = content_key("resampled curvature 2", resampling.key, edges, scales)
     per_chunk = 10 if len(edges) < 500 else 2
     return plan_draws(
         resampling.method.capitalize(), key, draw, count=count, seed=seed, per_chunk=per_chunk
