@@ -37,10 +37,15 @@
     const { key, start, stop, step, pause: wait } = JSON.parse(button.dataset.play);
     const now = Number(state.value(key) ?? stop);
     let value = now >= stop ? start - step : now;
+    let waited = false;
     button.setAttribute("data-playing", "");
     timer = setInterval(() => {
       if (!button.isConnected || value >= stop) return pause();
-      if (document.querySelector("[data-busy], [data-frame] [data-waiting]:not([data-ended])")) return; // show every frame
+      if (document.querySelector("[data-busy]")) return; // show every frame
+      // The job behind this slider's frames: Play resumes it, and ends if it is cancelled meanwhile.
+      const job = document.querySelector(`[data-frame="${key}"] [data-waiting]`);
+      if (job?.hasAttribute("data-ended")) return waited ? pause() : job.querySelector("button").click();
+      if ((waited = Boolean(job))) return;
       value = Math.min(Number((value + step).toFixed(6)), stop);
       dash_clientside.set_props({ control: key }, { value });
     }, wait);

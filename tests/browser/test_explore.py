@@ -40,6 +40,7 @@ def test_the_slider_filters_without_moving_genes(tab):
     assert tab.drawing("cy.nodes().map((node) => node.position())") == positions
     assert tab.query()["threshold"] == ["0.2"]
     assert sorted(tab.click("Component").drawn("node:visible")) == ["ETV6", "EWSR1", "FLI1"]
+    assert tab.panel("Edges").locator(".ag-row").count() == len(tab.drawn("edge:visible")) == 2
     tab.page.go_back()
     tab.page.go_back()
     assert "1,481 of" in tab.settle().text(".readout")
@@ -112,22 +113,56 @@ def test_knockout_and_dampening(tab):
     assert "disconnected" in watched.locator("tr", has_text="KEL–JUN").inner_text()
 
 
-def test_exports_hold_what_the_page_shows(tab):
+def test_a_recomputed_network_follows_the_user(tab):
+    tab.visit("knockout?study=ewing&threshold=0.1").tap("ETV6", "CRKL").tap("ERG")
+    changed = "without ERG and with ETV6–CRKL dampened to 1e-06"
+    passing = tab.click(f"Recompute {changed}").text(".facts").split("→ ")[-1]
+    tab.click("See that network")
+    assert tab.answer().startswith(f"In EWS {changed}, ")
+    assert "at a threshold of 0.1" in tab.answer()
+    assert tab.text(".readout .left").startswith(f"{passing} of")
+    assert len(tab.drawn("edge.dampened")) == 1
+    tab.tap("KEL").click("Knock out")
+    assert "With ERG and KEL knocked out and ETV6–CRKL dampened" in tab.answer()
+    assert tab.click("Restore all").click("Network").answer().startswith("In EWS, ")
+
+
+def test_play_goes_on_after_a_cancel(tab):
+    tab.visit("network?study=ewing&without=SYK&scale=26")
+    scale, frame = (
+        tab.page.get_by_label("Play as the scale grows"),
+        tab.page.locator("[data-frame]"),
+    )
+    scale.click()
+    frame.get_by_text("Cancel").click()
+    tab.page.locator("[data-playing]").wait_for(state="detached")
+    assert "Curvature at scale" in tab.text(".legend")
+    tab.page.get_by_label("Play as the threshold rises").click()
+    tab.page.get_by_text("Keep κ ≥ 0.10").wait_for()
+    scale.click()
+    frame.get_by_text("Cancel").wait_for()
+    tab.page.get_by_text("Curvature at scale 100").wait_for(timeout=240_000)
+
+
+def test_exports_hold_what_the_page_shows(tab, ewing):
     tab.visit("network?study=ewing&scope=whole&threshold=0.1")
     path = tab.export("Critical curvature filter", "Table as CSV").path()
     assert "# threshold: 0.1" in path.read_text(encoding="utf-8-sig")
     table = pd.read_csv(path, comment="#")
-    assert (len(table), (table["critical"] >= 0).sum()) == (2667, 1481)
+    pairs = table["Gene A"] + "~" + table["Gene B"]
+    assert sorted(pairs) == sorted(tab.drawn("edge:visible"))
+    assert 587 < len(table) < 1481
     picture = ElementTree.parse(tab.export("Critical curvature filter", "Figure as SVG").path())
-    assert len(picture.findall("{*}line")) == (table["passes"] == "yes").sum()
+    assert len(picture.findall("{*}line")) == len(table)
+    assert f"{ewing.title} · EWS" in picture.getroot().itertext()
     assert tab.export("Critical curvature filter", "PNG").path().read_bytes()[1:4] == b"PNG"
 
 
 @pytest.mark.parametrize(
     ("address", "message"),
     [
-        ("network?focus=EWSR", "EWSR is not in this network. Did you mean EWSR1?"),
-        ("network?edge=KEL~JUN", "KEL and JUN have no edge"),
+        ("network?focus=EWSR", "EWSR is not in this network."),
+        ("network?edge=KEL~JUN", "KEL–JUN is no edge of this network"),
         ("network?threshold=high", "threshold must be a number"),
         ("knockout?study=other", "There is no study other"),
         ("evolution?group=OST", "no network for a group named OST"),

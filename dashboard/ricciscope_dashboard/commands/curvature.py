@@ -16,23 +16,18 @@ def curvature(
     workers: Workers = None,
 ) -> None:
     """Rank a group's edges by critical curvature."""
-    from ricciscope.network.summaries import edges_of
+    from ricciscope.narrative.network import of_filter
+    from ricciscope.results import network as results
     from ricciscope.storage.library import open_study
-    from ricciscope.study import analyses
+    from ricciscope.study.analyses import GroupNetwork
     from ricciscope_dashboard.commands import terminal
 
     terminal.check_output(out)
     study = open_study(study_id)
-    group = study.choose_group(group)
-    gene = None if gene is None else study.arrays(group).symbol(gene)
+    network = GroupNetwork(study, study.choose_group(group))
+    gene = None if gene is None else terminal.gene(gene, network.untouched.genes)
     with terminal.running(workers):
-        result = analyses.critical(study, group)
-    terminal.say(
-        study,
-        f"In {group}, {len(result.filter()):,} of {len(result.critical):,} edges have a curvature "
-        f"of 0 or more at the critical scale, {result.critical_scale:.3g}.",
-    )
-    table = result.edge_table().sort_values("rank") if gene is None else edges_of(result, gene)
-    terminal.old_show(table, top=top)
-    settings = {"group": group, "gene": gene or "all", "critical scale": result.critical_scale}
-    terminal.old_save(table, out, study.about() | settings)
+        table = results.edges(network) if gene is None else results.gene_edges(network, gene)
+    terminal.say(study, of_filter(network))
+    terminal.show(table, top=top)
+    terminal.finish(table, out)

@@ -7,23 +7,21 @@ from dash import html
 
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import filter_profile
-from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.playing import play
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
 from ricciscope_dashboard.routing.markup import Node, data
+from ricciscope_dashboard.routing.shared import THRESHOLD
 from ricciscope_dashboard.routing.view import View
 
 _BINS = 90
 
 
-def threshold(view: View) -> float:
-    return view.number("threshold", 0.0, -1000.0, 1.0)
-
-
 def curvature_filter(view: View, result: DynamicCurvature) -> Node:
     """The browser filters the drawing and looks up the counts, so that a move shows at once."""
     critical = result.critical.to_numpy()
-    low, high = min(np.floor(critical.min() * 10) / 10, -0.1), 0.8
+    low = min(np.floor(critical.min() * 10) / 10, -0.1)
+    high = max(np.ceil(critical.max() * 10) / 10, 0.8)  # a small piece can be past 0.75
     heights, borders = np.histogram(critical, _BINS, (low, high))
     colours = diverging_colours((borders[1:] + borders[:-1]) / 2, CURVATURE_LIMIT)
     rectangles = "".join(
@@ -36,9 +34,9 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
     )
     ticks = np.arange(0.5, low, -0.5 * np.ceil(-low / 3)).tolist()
     slider = controls.slider(
-        "threshold",
+        view,
+        THRESHOLD,
         "Keep edges with critical curvature of at least",
-        threshold(view.shown),
         min=low,
         max=high,
         step=0.01,
@@ -52,7 +50,7 @@ def curvature_filter(view: View, result: DynamicCurvature) -> Node:
     histogram = html.Img(src=f"data:image/svg+xml,{quote(picture)}", alt="Edges by curvature")
     bars = html.Div([histogram, html.Div(className="veil")], className="histogram")
     button = play(
-        "threshold",
+        THRESHOLD,
         "Play as the threshold rises",
         start=max(low, -CURVATURE_LIMIT),
         stop=high,

@@ -1,88 +1,96 @@
 """How sure the chosen edge is. Each part comes by itself, so none holds up another."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 from dash import html
 
-from ricciscope.columns import written
-from ricciscope.errors import InputError, MissingInputError, name_some
+from ricciscope.errors import InputError, MissingInputError
+from ricciscope.narrative import uncertainty as sentences
 from ricciscope.network.arrays import Pair
+from ricciscope.results import network as network_results
+from ricciscope.results import uncertainty as results
+from ricciscope.results.table import ResultTable
 from ricciscope.stats.support import SHUFFLES, EdgeUncertainty
-from ricciscope.study import analyses, uncertainty
+from ricciscope.study import uncertainty
 from ricciscope_dashboard.components.base import empty, remark
-from ricciscope_dashboard.components.curvature_filter import threshold
-from ricciscope_dashboard.components.edge_support import caveat
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.perturbing import shown
 from ricciscope_dashboard.figures import certainty, curves
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import OnePair
+from ricciscope_dashboard.routing.shared import EDGE, THRESHOLD
 from ricciscope_dashboard.routing.view import View
 
 
-def _chosen(view: View) -> Pair:
-    if edge := view.pair("edge"):
+def chosen(view: View, parameter: OnePair = EDGE) -> Pair:
+    if edge := view[parameter]:
         return edge
     raise InputError("Choose an edge first.")
 
 
-def _examined(view: View) -> EdgeUncertainty:
-    if view.genes("without"):
-        raise InputError("Restore the knocked-out genes to see how sure this edge is.")
-    return uncertainty.edge(view.study, view.group, _chosen(view))
+def curves_so_far(view: View, edges: Sequence[Pair]) -> tuple[pd.DataFrame, Node]:
+    """These edges' curves: up to the critical scale at once, and in full a moment later."""
+    network = shown(view)
+    begun = network.critical.curves(edges)
+    whole, waiting = meanwhile(view, lambda _: network.evolution(edges), bar=False)
+    return begun if whole is None else whole, waiting
+
+
+def _examined(view: View, shuffles: int = SHUFFLES) -> EdgeUncertainty:
+    if change := shown(view).perturbation:
+        raise InputError(sentences.suspended(change))
+    return uncertainty.edge(view.study, view.group, chosen(view), shuffles=shuffles)
+
+
+_resampled = partial(_examined, shuffles=0)
 
 
 @exported
-def edge_evolution(view: View) -> pd.DataFrame:
-    result = analyses.critical(view.study, view.group, without=view.genes("without"))
-    table = analyses.evolution(result, [_chosen(view)])
-    table.attrs = {"critical scale": result.critical_scale}
-    return table
+def edge_evolution(view: View) -> ResultTable:
+    return network_results.edge_curves(shown(view), [chosen(view)])
 
 
 @fragment
 def evolution(view: View) -> Node:
     """The edge's curvature against scale, and its band once that is known."""
-    table = edge_evolution(view)
-    drawn, found, waiting = curves.evolution(table, table.attrs["critical scale"]), None, None
+    (lines, unfinished), found, waiting = curves_so_far(view, [chosen(view)]), None, None
+    drawn = curves.evolution(lines, shown(view).critical.critical_scale)
     with suppress(InputError, MissingInputError):  # `how_sure` says why there is none
-        found, waiting = meanwhile(view, _examined, bar=False)
-    shown = curves.with_band(drawn, found.band) if found else drawn
+        found, waiting = meanwhile(view, _resampled, bar=False)
+    drawn = curves.with_band(drawn, found.band) if found else drawn
     key = found and remark("The band holds the middle 95% of resamples.")
-    return [graph(view, "edge-evolution", shown, height="11.5rem"), key, waiting]
+    return [graph(view, "edge-evolution", drawn, height="11.5rem"), key, unfinished, waiting]
 
 
 @exported
-def edge_interval(view: View) -> pd.DataFrame:
-    found = _examined(view)
-    table = found.table(threshold(view))
-    table.attrs |= {"observed": found.observed, "shuffles": SHUFFLES}
-    return table
+def edge_interval(view: View) -> ResultTable:
+    return results.edge_interval(shown(view), chosen(view), _examined(view), view[THRESHOLD])
 
 
 @fragment
 def how_sure(view: View) -> Node:
-    title, level = "How sure is this edge?", threshold(view)
+    title = "How sure is this edge?"
     try:
-        found, waiting = meanwhile(view, _examined)
+        resampled, waiting = meanwhile(view, _resampled)
     except (InputError, MissingInputError) as refusal:
         return panel(view, title, empty(str(refusal)))
-    if found is None:
+    if resampled is None:
         return panel(view, title, waiting)
-    low, high = (written("low", end) for end in found.interval)
-    by_wiring = found.table(level).at["topology alone", "times_passed"]
+    whole, waiting = meanwhile(view, _examined)
+    found = whole or resampled
     return panel(
         view,
         title,
-        html.P(
-            f"It passes in {found.passes(level)} of {len(found.resampled)} resamples; their middle "
-            f"95% run from {low} to {high}. With topology alone it passes in {by_wiring} of "
-            f"{len(found.shuffled)}."
-        ),
-        graph(view, "edge-draws", certainty.draws(found, level), height="9rem"),
+        html.P(sentences.of_edge(found, view[THRESHOLD])),
+        graph(view, "edge-draws", certainty.draws(found, view[THRESHOLD]), height="9rem"),
+        waiting,
         remark("Each point is one draw; the diamond is the observed value."),
-        caveat(found.settings),
+        remark(sentences.caveat(found.settings["method"], found.settings["n"]), warning=True),
         help="A resample redraws the strengths as other patients might have given them. Topology "
         "alone shuffles the strengths over the edges: what passes then owes that to the wiring.",
         table=edge_interval,
@@ -91,8 +99,8 @@ def how_sure(view: View) -> Node:
 
 
 @exported
-def edge_samples(view: View) -> pd.DataFrame:
-    return uncertainty.scatter(view.study, view.group, _chosen(view))
+def edge_samples(view: View) -> ResultTable:
+    return results.edge_samples(shown(view), chosen(view))
 
 
 @fragment
@@ -102,13 +110,11 @@ def patients(view: View) -> Node:
         table = edge_samples(view)
     except MissingInputError as lack:
         return panel(view, title, empty(str(lack)))
-    dropped = list(table.index[table["dropped"]])
-    without = f", without {name_some(dropped)}, which swayed it" if dropped else ""
     return panel(
         view,
         title,
-        graph(view, "edge-samples", certainty.two_genes(table), height="13rem"),
-        remark(f"r = {written('r', table.attrs['r'])}{without}."),
+        graph(view, "edge-samples", certainty.two_genes(table.rows), height="13rem"),
+        remark(sentences.of_samples(shown(view), chosen(view))),
         table=edge_samples,
         figure=True,
     )

@@ -1,12 +1,10 @@
 """Every edge's support: a long job, which only a button starts."""
 
-from typing import Any
-
-from ricciscope.narrative import uncertainty as sentences
 from ricciscope.stats.support import RESAMPLES, Support
 from ricciscope.study import uncertainty
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.shared import SUPPORT
 from ricciscope_dashboard.routing.view import View
 
 HELP = (
@@ -16,22 +14,16 @@ HELP = (
 _QUICK = 20
 
 
-def asked_for(view: View) -> int:
-    """The number of resamples; 0 until a button is pressed."""
-    return view.integer("support", 0, 0, 10 * RESAMPLES)
-
-
 def every_edge(view: View) -> Support:
-    resamples = asked_for(view) or RESAMPLES
-    return uncertainty.support(view.study, view.group, resamples=resamples)
+    return uncertainty.support(view.study, view.group, resamples=view[SUPPORT] or RESAMPLES)
 
 
 def offer(view: View) -> list[Node]:
     uncertainty.resampling(view.study, view.group)  # or else say why this group has none
     return [
         row(
-            action("Check every edge", {"support": RESAMPLES}, look="button primary"),
-            action("Quick look", {"support": _QUICK}),
+            action("Check every edge", {SUPPORT: RESAMPLES}, look="button primary"),
+            action("Quick look", {SUPPORT: _QUICK}),
         ),
         remark(
             f"Repeats the analysis of all {len(view.network.edges):,} edges {RESAMPLES} times, or "
@@ -42,8 +34,4 @@ def offer(view: View) -> list[Node]:
 
 def in_full(view: View) -> Node:
     """After a quick look, the way to the usual number of resamples."""
-    return asked_for(view) < RESAMPLES and action(f"Use {RESAMPLES}", {"support": RESAMPLES})
-
-
-def caveat(settings: dict[str, Any]) -> Node:
-    return remark(sentences.caveat(settings["method"], settings["n"]), warning=True)
+    return view[SUPPORT] < RESAMPLES and action(f"Use {RESAMPLES}", {SUPPORT: RESAMPLES})

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
+from ricciscope.columns.network import NETWORK
+from ricciscope.columns.uncertainty import UNCERTAINTY
 from ricciscope.network.arrays import pair_name
 from ricciscope.stats.support import EdgeUncertainty
 from ricciscope_dashboard.figures.marks import named_rows, points, remarks_at_right
@@ -35,6 +36,7 @@ def intervals(
 ) -> Figure:
     """Each row's `observed` value on its interval from `low` to `high`, with a remark beside it."""
     rows, colours = np.arange(len(table)), diverging_colours(table[observed].to_numpy(), limit)
+    names = list(map(pair_name, table.index) if table.index.nlevels > 1 else table.index)
     spans = {
         "type": "bar",
         "orientation": "h",
@@ -47,17 +49,32 @@ def intervals(
         "meta": clicks,
         "hovertemplate": "%{base:+.3f} to %{customdata:+.3f}<extra></extra>",
     }
-    dots = points(
-        table[observed], rows, table.index, clicks, hover="%{x:+.3f}", color=colours, size=11
-    )
+    dots = points(table[observed], rows, names, clicks, hover="%{x:+.3f}", color=colours, size=11)
     return figure(
         [spans, dots],
         showlegend=False,
         xaxis=axis(f"{title}<br>observed, on the middle 95% of resamples", zeroline=False),
-        yaxis=named_rows(list(table.index)),
+        yaxis=named_rows(names),
         shapes=[vertical_line(line, "")],
         barcornerradius=4,
         **remarks_at_right(remarks),
+    )
+
+
+def edge_intervals(
+    table: pd.DataFrame, clicks: Sequence[Changes], threshold: float, resamples: int
+) -> Figure:
+    """`intervals` for the rows of `results.uncertainty.support`."""
+    remarks = [f"passes in {times} of {resamples}" for times in table["times_passed"]]
+    title = NETWORK["critical"].label
+    return intervals(
+        table,
+        "critical",
+        clicks,
+        title=title,
+        limit=CURVATURE_LIMIT,
+        remarks=remarks,
+        line=threshold,
     )
 
 
@@ -81,7 +98,7 @@ def draws(found: EdgeUncertainty, threshold: float) -> Figure:
     )
     return figure(
         [*traces, seen],
-        xaxis=axis(describe("critical").label, zeroline=False),
+        xaxis=axis(NETWORK["critical"].label, zeroline=False),
         yaxis=named_rows(list(kinds)) | {"ticktext": list(kinds)},
         shapes=[vertical_line(threshold, "")],
         showlegend=False,
@@ -116,7 +133,7 @@ def support(table: pd.DataFrame, clicks: Sequence[Changes], threshold: float) ->
     )
     return figure(
         [cloud],
-        xaxis=axis(f"{describe('critical').label}, as observed", zeroline=False),
-        yaxis=axis(describe("support").label, tickformat=".0%", zeroline=False),
+        xaxis=axis(f"{NETWORK['critical'].label}, as observed", zeroline=False),
+        yaxis=axis(UNCERTAINTY["support"].label, tickformat=".0%", zeroline=False),
         shapes=[vertical_line(threshold, "filter")],
     )

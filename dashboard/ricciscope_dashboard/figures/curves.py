@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
-from ricciscope.network.arrays import pair_name
+from ricciscope.columns.network import NETWORK
+from ricciscope.network.arrays import Pair, pair_name
 from ricciscope_dashboard.figures.style import (
     ACCENT,
     CATEGORIES,
@@ -19,8 +19,15 @@ from ricciscope_dashboard.figures.style import (
     vertical_line,
 )
 from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.shared import EDGE, FOCUS
+from ricciscope_dashboard.routing.view import PAGE, Changes
 
 _MOST_NAMED = 8
+
+
+def to_the_edge(edge: Pair) -> Changes:
+    """What opens the network on an edge."""
+    return {PAGE: "network", EDGE: pair_token(edge), FOCUS: list(edge)}
 
 
 def band(low: pd.Series, high: pd.Series, name: str, colour: str) -> Trace:
@@ -63,17 +70,12 @@ def evolution(
                 "line": {"color": colour, "width": 2.5 if named else 1.8},
                 "showlegend": named and (len(curves) > 1 or spread is not None),
                 "hovertemplate": f"{name}<br>κ %{{y:+.3f}} at scale %{{x:.3g}}<extra></extra>",
-                "meta": {
-                    "/": "network",
-                    "edge": pair_token(pair),
-                    "focus": list(pair),
-                    "gene": None,
-                },
+                "meta": to_the_edge(pair),
             }
         )
     return figure(
         traces,
-        xaxis=axis(describe("scale").label, type="log", dtick=1),
+        xaxis=axis(NETWORK["scale"].label, type="log", dtick=1),
         yaxis=axis("Curvature κ"),
         shapes=[vertical_line(critical_scale, "critical")],
     )
@@ -85,31 +87,31 @@ def with_band(drawn: Figure, interval: pd.DataFrame) -> Figure:
     return drawn | {"data": [area | {"showlegend": False}, *drawn["data"]]}
 
 
-def strength_response(response: pd.Series, observed: float) -> Figure:
-    """One edge's critical curvature against its |r|, with the observed value marked."""
+def strength_response(response: pd.Series, own: float, word: str) -> Figure:
+    """One edge's critical curvature against its |r|, with its `own` marked by a word."""
     hover = "κ %{y:+.3f} at |r| %{x:.3f}<extra></extra>"
     line = {"x": response.index.to_numpy(), "y": response.to_numpy(), "hovertemplate": hover}
-    point = {"x": [observed], "y": [response[observed]], "hovertemplate": hover}
+    point = {"x": [own], "y": [response[own]], "hovertemplate": hover}
     return figure(
         [
             line | {"mode": "lines", "line": {"color": MUTED, "width": 2}},
             point
             | {
                 "mode": "markers+text",
-                "text": ["observed"],
-                "textposition": "top right" if observed < 0.7 else "top left",
+                "text": [word],
+                "textposition": "top right" if own < 0.7 else "top left",
                 "marker": {"color": ACCENT, "size": 11},
                 "cliponaxis": False,
             },
         ],
         showlegend=False,
         xaxis=axis("|r| of this edge", zeroline=False),
-        yaxis=axis(describe("critical").label),
+        yaxis=axis(NETWORK["critical"].label),
     )
 
 
-def dampening(curve: pd.DataFrame, strength: float | None = None) -> Figure:
-    """Watched pairs' one-step curvature as an edge's strength falls, with one strength marked."""
+def dampening(curve: pd.DataFrame, step: int) -> Figure:
+    """Watched pairs' one-step curvature as an edge's strength falls, with one step marked."""
     traces = [
         {
             "y": values.to_numpy(),
@@ -129,6 +131,6 @@ def dampening(curve: pd.DataFrame, strength: float | None = None) -> Figure:
             ticktext=[f"{value:.2g}" for value in curve.index[::4]],
             zeroline=False,
         ),
-        yaxis=axis(describe("one_step").label),
-        shapes=[] if strength is None else [vertical_line(curve.index.get_loc(strength), "")],
+        yaxis=axis(NETWORK["one_step"].label),
+        shapes=[vertical_line(step, "")],
     )

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
+from ricciscope.columns.network import NETWORK
 from ricciscope.jobs import Array
 from ricciscope.network.arrays import NetworkArrays, pair_name
 from ricciscope_dashboard.figures.style import (
@@ -41,7 +41,7 @@ def network_figure(
     `named` genes get a label, and the traces in `over` are drawn on top.
     """
     points = places.loc[network.genes, ["x", "y"]].to_numpy()
-    ends, label = points[network.edges], describe(str(values.name)).label
+    ends, label = points[network.edges], NETWORK[str(values.name)].label
     lines = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1)
     colours = diverging_colours((values.to_numpy() * _SHADES / limit).round(), _SHADES)
     edges = [

@@ -1,32 +1,49 @@
 """How curvature grows with scale, and the gene modules that follow from it."""
 
-import pandas as pd
+from itertools import combinations
 
-from ricciscope.columns import written
 from ricciscope.errors import name_some
+from ricciscope.narrative.network import of_evolution, of_module
 from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.summaries import edges_of, spread
-from ricciscope.study import analyses
-from ricciscope_dashboard.components import old_controls as controls
+from ricciscope.results import network as results
+from ricciscope.results.table import ResultTable
+from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
-from ricciscope_dashboard.components.old_tables import grid
+from ricciscope_dashboard.components.edge_certainty import curves_so_far
+from ricciscope_dashboard.components.gene_boxes import gene_search, one_gene
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
+from ricciscope_dashboard.components.perturbing import RECOMPUTED, leading_gene, restore, shown
+from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.figures import curves
 from ricciscope_dashboard.figures.trees import module_tree
 from ricciscope_dashboard.routing.exports import exported
-from ricciscope_dashboard.routing.fragments import fragment, when_ready
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.parameters import Choice, Pairs, pair_token
+from ricciscope_dashboard.routing.shared import FOCUS, GENE
 from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
-_TREE_VIEWS = {"branch": "Branch", "whole": "Whole tree"}
 _GENES_AROUND_BRANCH = 26
+_HEIGHT = "calc(var(--stage) - 5rem)"
+
+
+def _edges_of(view: View, gene: str) -> list[Pair]:
+    return [(gene, partner) for partner in edges_of(shown(view).critical, gene).index]
+
+
+def _focus_edges(view: View) -> list[Pair]:
+    among = filter(shown(view).critical.network.has_edge, combinations(view[FOCUS], 2))
+    return list(among) or _edges_of(view, leading_gene(view))[:4]
+
+
+EDGES = Pairs("edges", _focus_edges, adjacent=True)
+TREE = Choice("tree", {"branch": "Branch", "whole": "Whole tree"})
 
 
 def _draw(view: View) -> Node:
-    _critical(view)  # while this is computed, the page shows one progress bar and nothing else
+    shown(view).critical  # noqa: B018 - while this is computed, the page is one progress bar
     lines = panel(
         view,
         "Curvature against scale",
@@ -50,106 +67,109 @@ def _draw(view: View) -> Node:
     return [heading("Evolution", answer(view)), columns([lines, values(view)], modules)]
 
 
-def _critical(view: View) -> DynamicCurvature:
-    return analyses.critical(view.study, view.group)
-
-
 def _edges(view: View) -> list[Pair]:
-    """All edges of the chosen gene; or else the chosen edges, at first the focus genes' own."""
-    network, focus = view.study.network(view.group), view.focus
-    if gene := view.gene("gene"):
-        return [(gene, partner) for partner in edges_of(_critical(view), gene).index]
-    among = [(a, b) for n, a in enumerate(focus) for b in focus[n + 1 :] if network.has_edge(a, b)]
-    own = [(focus[0], partner) for partner in edges_of(_critical(view), focus[0]).index[:4]]
-    return view.pairs("edges", among or own)
+    """All edges of the chosen gene; or else those of the chosen edges that are left."""
+    if gene := view[GENE]:
+        return _edges_of(view, gene)
+    change = shown(view).perturbation
+    return [edge for edge in view[EDGES] if not change.removes(edge)]
+
+
+def _gene(view: View) -> str:
+    return view[GENE] or leading_gene(view)
 
 
 @exported
-def edge_curves(view: View) -> pd.DataFrame:
-    return analyses.evolution(_critical(view), _edges(view))
+def edge_curves(view: View) -> ResultTable:
+    return results.edge_curves(shown(view), _edges(view))
 
 
 @exported
-def module_companions(view: View) -> pd.DataFrame:
-    modules = analyses.modules(view.study, view.group)
-    return modules.companions(view.gene("gene") or view.focus[0]).to_frame()
+def edge_values(view: View) -> ResultTable:
+    return results.edges(shown(view), _edges(view))
+
+
+@exported
+def module_companions(view: View) -> ResultTable:
+    return results.module_companions(shown(view), _gene(view))
 
 
 @fragment
 def answer(view: View) -> Node:
-    scale, gene = _critical(view).critical_scale, view.gene("gene") or view.focus[0]
-    sentences = [f"The critical scale of {view.group} is {scale:.3g}."]
-    if len(found := edge_curves(view)[scale].sort_values(ascending=False)):
-        best, value = pair_name(found.index[0]), written("critical", found.iloc[0])
-        sentences.append(f"Of the edges shown, {best} has the highest curvature there, {value}.")
-    nearest = module_companions(view).index[:3]
-    sentences.append(f"In the module tree, {gene}'s nearest genes are {name_some(nearest)}.")
-    return " ".join(sentences)
+    network = shown(view)
+    module, waiting = meanwhile(view, lambda _: of_module(network, _gene(view)), bar=False)
+    return [f"{of_evolution(network, _edges(view))} {module or ''}", waiting]
 
 
 @fragment
 def toolbar(view: View) -> Node:
-    chosen = [] if view.gene("gene") else _edges(view.shown)
-    listed = {frozenset(pair): pair for pair in [*_critical(view).critical.index, *chosen]}
-    edges = controls.multi_select(
-        "edges",
+    network, chosen = shown(view), [] if view[GENE] else _edges(view.shown)
+    listed = {frozenset(pair): pair for pair in [*network.critical.critical.index, *chosen]}
+    edges = controls.pick_several(
+        EDGES,
         "Edges",
-        [pair_token(pair) for pair in chosen],
-        controls.options({pair_token(pair): pair_name(pair) for pair in listed.values()}),
-        changes={"edges": VALUE, "gene": None},
+        {pair_token(pair): pair_name(pair) for pair in listed.values()},
+        list(map(pair_token, chosen)),
+        changes={EDGES: VALUE, GENE: None},
         placeholder="Type a gene",
-        inline=True,
-        size="xs",
+        maxValues=EDGES.most,
+        **controls.SEARCHABLE | controls.SMALL,
     )
-    gene = controls.gene_select(view, "gene", "or all edges of", inline=True, size="xs", w="8rem")
-    return row(edges, gene)
+    gene = one_gene(view, GENE, "or all edges of", w="8rem", **controls.SMALL)
+    return row(edges, gene, network.perturbation and restore())
 
 
 @fragment
 def plot(view: View) -> Node:
-    result, chosen = _critical(view), edge_curves(view)
-    sweep, progress = when_ready(lambda: analyses.sweep(view.study, view.group))
-    drawn = curves.evolution(chosen, result.critical_scale, spread(sweep or result))
-    picture = graph(view, "evolution", drawn, height="calc(var(--stage) - 5rem)")
-    return [picture, progress, fusion_caveat(chosen.index)]
+    network, edges = shown(view), _edges(view)
+    sweep, progress = meanwhile(view, lambda _: network.sweep())
+    lines, unfinished = (sweep.curves(edges), None) if sweep else curves_so_far(view, edges)
+    result = sweep or network.critical
+    drawn = curves.evolution(lines, result.critical_scale, spread(result))
+    return [
+        graph(view, "evolution", drawn, height=_HEIGHT),
+        progress,
+        unfinished,
+        fusion_caveat(edges),
+    ]
 
 
 @fragment
 def values(view: View) -> Node:
-    result, edges = _critical(view), _edges(view)
-    table = result.edge_table().iloc[[result.network.edge_number(edge) for edge in edges]]
-    clicks = [
-        {"/": "network", "edge": pair_token(edge), "focus": list(edge), "gene": None}
-        for edge in edges
-    ]
-    rows = grid(table.reset_index(), clicks) if edges else empty("Choose an edge or a gene.")
-    return panel(view, "At the critical scale", rows)
+    title, table = "At the critical scale", edge_values(view)
+    if not len(table):
+        return panel(view, title, empty("Choose an edge, or a gene that has some."))
+    rows = grid(table, list(map(curves.to_the_edge, table.rows.index)))
+    return panel(view, title, rows, cautions(table), table=edge_values)
 
 
 @fragment
 def tree_toolbar(view: View) -> Node:
-    search = controls.gene_search(
-        "module", "Find a gene", view.network.genes, {"gene": VALUE}, size="xs"
-    )
-    return row(search, controls.segments(view, "tree", "Show", _TREE_VIEWS, inline=True, size="xs"))
+    search = gene_search(view, "module", "Find a gene", {GENE: VALUE}, size="xs")
+    return row(search, controls.segments(view, TREE, "Show", **controls.SMALL))
 
 
 @fragment
 def tree(view: View) -> Node:
-    modules, gene = analyses.modules(view.study, view.group), view.gene("gene")
-    branch = modules.branch([gene] if gene else view.focus)
-    if len(branch) > _GENES_AROUND_BRANCH and not gene:  # the focus genes lie far apart
-        branch = modules.branch(view.focus[:1])
-    window = _GENES_AROUND_BRANCH if view.choice("tree", _TREE_VIEWS) == "branch" else None
+    network, gene = shown(view), _gene(view)
+    if not _edges_of(view, gene):
+        return empty(of_module(network, gene))
+    modules = network.modules()
+    branch = modules.branch([gene] if view[GENE] else view[FOCUS])
+    if len(branch) > _GENES_AROUND_BRANCH:  # the focus genes lie far apart
+        branch = modules.branch([gene])
+    window = _GENES_AROUND_BRANCH if view[TREE] == "branch" else None
     return [
-        graph(
-            view,
-            "modules",
-            module_tree(modules, branch, window),
-            height="calc(var(--stage) - 5rem)",
-        ),
+        graph(view, "modules", module_tree(modules, branch, window), height=_HEIGHT),
         remark(f"In green, the branch of {name_some(branch, most=6)}."),
     ]
 
 
-page = Page("evolution", "Evolution", "evolution", _draw, [GROUP], search={"gene": VALUE})
+page = Page(
+    "evolution",
+    "Evolution",
+    "evolution",
+    _draw,
+    [GROUP, FOCUS, GENE, EDGES, TREE, *RECOMPUTED],
+    search={GENE: VALUE},
+)

@@ -30,12 +30,16 @@ NETWORK = {
     ),
     "strength": Column("|r|", "The size of the two genes' correlation in this group.", ".3f"),
     "r": Column("r", "The two genes' correlation in this group.", "+.3f"),
-    "critical_after": Column("Without", "Critical curvature without those genes.", "+.3f"),
-    "critical_scale": Column(
-        "Critical scale", "The last scale before any edge reaches 0.75.", ".3g"
+    "critical_after": Column(
+        "After", "Critical curvature after the knockouts and dampening.", "+.3f"
     ),
-    "passing": Column("Edges passing", "Edges whose critical curvature is 0 or more.", ",d"),
-    "passes": Column("Passes", "Whether its critical curvature is at least the threshold."),
+    "critical_scale": Column(
+        "Critical scale", "The last scale before an edge of the largest piece reaches 0.75.", ".3g"
+    ),
+    "passing": Column(
+        "Edges passing", "Edges whose critical curvature is at least the threshold.", ",d"
+    ),
+    "passes": Column("Passes", "Whether the filter keeps this edge."),
     "partner": Column("Partner", "The gene at the edge's other end."),
     "rank": Column("Rank", "Edges left when the filter is about to remove this one.", ",d"),
 }

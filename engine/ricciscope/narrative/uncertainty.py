@@ -1,5 +1,19 @@
 """How sure a finding is, in plain words."""
 
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ricciscope.columns.network import NETWORK
+from ricciscope.columns.uncertainty import UNCERTAINTY
+from ricciscope.errors import name_some
+from ricciscope.io.receipts import counted
+from ricciscope.narrative.network import at_threshold, of_perturbation
+from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.perturb.effects import Perturbation
+from ricciscope.stats.support import EdgeUncertainty
+from ricciscope.study.analyses import GroupNetwork
+
 FIRM = 0.95
 """A result counts as firm when it holds in this share of resamples."""
 
@@ -19,3 +33,88 @@ def caveat(method: object, patients: int) -> str:
         f"A bootstrap of {patients} patients. Such intervals are too narrow: in simulated groups "
         f"of {nearest}, a 95% interval held the true value {_COVERAGE[nearest]}% of the time."
     )
+
+
+def suspended(change: Perturbation) -> str:
+    """Why a perturbed network has no resamples."""
+    return (
+        f"Resamples redraw the network as it was measured, so there are none for the network "
+        f"{of_perturbation(change)}."
+    )
+
+
+def of_edge(found: EdgeUncertainty, threshold: float) -> str:
+    low, high = map(UNCERTAINTY["low"].write, found.interval)
+    said = (
+        f"It passes{at_threshold(threshold)} in {found.passes(threshold)} of "
+        f"{len(found.resampled)} resamples; their middle 95% run from {low} to {high}."
+    )
+    if shuffles := len(found.shuffled):
+        times = (found.shuffled >= threshold).sum()
+        said += f" With topology alone it passes in {times} of {shuffles}."
+    return said
+
+
+def of_genes(table: pd.DataFrame, genes: Sequence[str], threshold: float, resamples: int) -> str:
+    """How firm these genes' edges are. `table` has the rows of `results.uncertainty.support`."""
+    passing, names = table[table["passes"]], name_some(genes, most=3)
+    if table.empty:
+        return f"This network has no edge of {names}."
+    if passing.empty:
+        times = table["times_passed"]
+        said = f"No edge of {names} passes the filter{at_threshold(threshold)}"
+        if not times.any():
+            return f"{said}, nor in any of {resamples} resamples."
+        return (
+            f"{said}; {pair_name(times.idxmax())} does so most often in resamples: "
+            f"{times.max()} of {resamples}."
+        )
+    among = passing[[set(pair) <= set(genes) for pair in passing.index]]
+    named = (among if len(among) else passing)["times_passed"].head(2)
+    counts = "; ".join(
+        f"{pair_name(pair)} passes in {n} of {resamples}" for pair, n in named.items()
+    )
+    firm = (passing["support"] >= FIRM).sum()
+    return (
+        f"Of the {counted(len(passing), 'edge')} of {names} that the filter keeps"
+        f"{at_threshold(threshold)}, {firm or 'none'} {'pass' if firm > 1 else 'passes'} in "
+        f"{FIRM:.0%} of resamples. {counts}."
+    )
+
+
+def of_every_edge(table: pd.DataFrame, threshold: float, resamples: int) -> str:
+    """As `of_genes`, for the whole network."""
+    passing = table.loc[table["passes"], "support"]
+    if passing.empty:
+        return f"No edge passes the filter{at_threshold(threshold)}."
+    return (
+        f"The {counted(len(passing), 'edge')} that the filter keeps{at_threshold(threshold)} "
+        f"{'pass' if len(passing) > 1 else 'passes'} again in {passing.mean():.0%} of {resamples} "
+        f"resamples on average; {(passing >= FIRM).sum():,} of them in {FIRM:.0%} or more."
+    )
+
+
+def share_as_count(share: float, resamples: int) -> str:
+    return f"{round(share * resamples)} of {resamples}"
+
+
+def of_stability(table: pd.DataFrame, pair: Pair, resamples: int) -> str:
+    """`table` is `ScreenStability.table` for that pair."""
+    if table.empty:
+        return f"No candidate changes the curvature of {pair_name(pair)}."
+    first, firm = table.iloc[0], (table["same_sign"] >= FIRM).sum()
+    name = pair_name(first.name) if table.index.nlevels > 1 else first.name
+    return (
+        f"For {pair_name(pair)}, {firm} of {counted(len(table), 'candidate')} keep their direction "
+        f"in {FIRM:.0%} of resamples. The first, {name}, keeps it in "
+        f"{share_as_count(first['same_sign'], resamples)} and stays in the top ten in "
+        f"{share_as_count(first['top_ten'], resamples)}."
+    )
+
+
+def of_samples(network: GroupNetwork, edge: Pair) -> str:
+    """The correlation behind an edge that was weighted from expression."""
+    weighted = network.study.network(network.group).edges[edge]
+    dropped = weighted["dropped_samples"]
+    without = f", without {name_some(dropped)}, which swayed it" if dropped else ""
+    return f"r = {NETWORK['r'].write(weighted['r'])}{without}."

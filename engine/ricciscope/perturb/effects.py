@@ -1,6 +1,7 @@
 """What knocking out genes, or dampening an edge, does to the curvature of watched pairs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,23 @@ EFFECT_THRESHOLD = 1e-5
 
 DISCONNECTED = "disconnected"
 PAIR_REMOVED = "pair removed"
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    """Genes to knock out, and new strengths for edges. It is false if it has neither."""
+
+    knock_out: Sequence[str] = ()
+    dampen: Mapping[Pair, float] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.knock_out or self.dampen)
+
+    def removes(self, pair: Pair) -> bool:
+        return any(gene in self.knock_out for gene in pair)
+
+    def dampens(self, pair: Pair) -> bool:
+        return set(pair) in map(set, self.dampen)
 
 
 def perturbed(

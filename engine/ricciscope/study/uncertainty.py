@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ricciscope.errors import MissingInputError
-from ricciscope.jobs import Progress, Rng, computing, run
+from ricciscope.jobs import Progress, Rng, computing
 from ricciscope.network.arrays import Pair
 from ricciscope.stats.resampling import (
     Resampling,
@@ -17,10 +17,11 @@ from ricciscope.stats.resampling import (
 from ricciscope.stats.screen_stability import ScreenStability, screen_stability
 from ricciscope.stats.support import (
     RESAMPLES,
+    SHUFFLES,
     EdgeUncertainty,
     Support,
+    edge_support,
     edge_uncertainty,
-    plan_edge_support,
 )
 from ricciscope.study.analyses import critical
 from ricciscope.study.caching import cached
@@ -68,6 +69,7 @@ def edge(
     pair: Pair,
     *,
     resamples: int = RESAMPLES,
+    shuffles: int = SHUFFLES,
     rng: Rng = 0,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -77,7 +79,9 @@ def edge(
         draws = resampling(study, group)
         draws.network.edge_number(pair)  # refuse a wrong edge before any long work
         scale = critical(study, group).critical_scale
-        return edge_uncertainty(draws, pair, scale=scale, resamples=resamples, rng=rng)
+        return edge_uncertainty(
+            draws, pair, scale=scale, resamples=resamples, shuffles=shuffles, rng=rng
+        )
 
 
 def scatter(study: Study, group: str | None, pair: Pair) -> pd.DataFrame:
@@ -106,7 +110,7 @@ def support(
     """The critical curvature of some edges, by default all, in each resample."""
     with computing(workers, progress):
         draws, scale = resampling(study, group), critical(study, group).critical_scale
-        return run(plan_edge_support(draws, pairs, scale=scale, resamples=resamples, rng=rng))
+        return edge_support(draws, pairs, scale=scale, resamples=resamples, rng=rng)
 
 
 @cached

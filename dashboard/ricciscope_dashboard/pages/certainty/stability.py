@@ -1,126 +1,100 @@
 """Whether a screen's candidates keep their rank and direction."""
 
-import dash_mantine_components as dmc
-import pandas as pd
-
 from ricciscope.errors import InputError
-from ricciscope.narrative.uncertainty import FIRM
+from ricciscope.narrative.uncertainty import of_stability, share_as_count
 from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.results import uncertainty as results
+from ricciscope.results.table import ResultTable
+from ricciscope.stats.screen_stability import ScreenStability
+from ricciscope.stats.support import RESAMPLES
 from ricciscope.study import uncertainty
-from ricciscope.targets.table import PREDICTIONS
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import count, empty, remark, row
-from ricciscope_dashboard.components.edge_support import caveat
-from ricciscope_dashboard.components.old_tables import by_pair, grid
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import empty, row
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.perturbing import TRIED, shown
+from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.components.watch_list import watch_list
 from ricciscope_dashboard.figures import certainty
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import DELTA_LIMIT, plain
+from ricciscope_dashboard.pages.certainty.edges import searched
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.parameters import Choice, pair_token
+from ricciscope_dashboard.routing.shared import DAMPEN, GENE, OUT, PAIR, WATCH
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
-_SCREENS = {"genes": "Knockouts", "edges": "Dampened edges"}
+SCREEN = Choice("screen", {"genes": "Knockouts", "edges": "Dampened edges"})
 _MOST_ROWS = 15
+_NO_PAIR = "No pair is watched. Add one below."
 
 
 def _pair(view: View) -> Pair:
-    if not view.watched:
-        raise InputError("No pair is watched. Add one below.")
-    asked = set(view.pair("pair") or ())
-    return next((pair for pair in view.watched if set(pair) == asked), view.watched[0])
+    if not (watched := view[WATCH]):
+        raise InputError(_NO_PAIR)
+    asked = set(view[PAIR] or ())
+    return next((pair for pair in watched if set(pair) == asked), watched[0])
 
 
-def _of_edges(view: View) -> bool:
-    return view.choice("screen", _SCREENS) == "edges"
+def _repeated(view: View) -> ScreenStability:
+    return uncertainty.screen(view.study, view.group, view[WATCH], edges=view[SCREEN] == "edges")
 
 
 @exported
-def candidate_stability(view: View) -> pd.DataFrame:
-    pair, edges = _pair(view), _of_edges(view)
-    found = uncertainty.screen(view.study, view.group, view.watched, edges=edges)
-    table = found.table(pair)
-    table.attrs = {**table.attrs, "pair": pair_name(pair), "note": PREDICTIONS}
-    return table
-
-
-def _times(table: pd.DataFrame, share: float) -> str:
-    resamples = table.attrs["resamples"]
-    return f"{round(share * resamples)} of {resamples}"
+def candidate_stability(view: View) -> ResultTable:
+    pair = _pair(view)
+    return results.stability(shown(view), _repeated(view), pair, searched(view))
 
 
 def answer(view: View) -> Node:
-    table, pair = candidate_stability(view), pair_name(_pair(view))
-    if table.empty:
-        return f"No candidate changes the curvature of {pair}."
-    first, firm = table.iloc[0], (table["same_sign"] >= FIRM).sum()
-    name = pair_name(first.name) if _of_edges(view) else first.name
-    return (
-        f"For {pair}, {firm} of {count(len(table), 'candidate')} keep their direction in "
-        f"{FIRM:.0%} of resamples. The first, {name}, keeps it in "
-        f"{_times(table, first['same_sign'])} and stays in the top ten in "
-        f"{_times(table, first['top_ten'])}."
-    )
+    if not view[WATCH]:
+        return _NO_PAIR
+    return of_stability(_repeated(view).table(_pair(view)), _pair(view), RESAMPLES)
 
 
 def body(view: View) -> Node:
-    return [choices(view), candidates(view), watch_list(view)]
+    return [*([choices(view), candidates(view)] if view[WATCH] else []), watch_list(view)]
 
 
 @fragment
 def choices(view: View) -> Node:
-    if not view.watched:
-        return None
-    pair = controls.control(
-        dmc.Select,
-        "pair",
-        "Pair",
-        pair_token(_pair(view.shown)),
-        data=controls.options({pair_token(pair): pair_name(pair) for pair in view.watched}),
-        allowDeselect=False,
-        inline=True,
-        size="xs",
+    pairs = {pair_token(pair): pair_name(pair) for pair in view[WATCH]}
+    return row(
+        controls.pick(PAIR, "Pair", pairs, pair_token(_pair(view.shown)), **controls.SMALL),
+        controls.segments(view, SCREEN, "Screen", **controls.SMALL),
     )
-    screen = controls.segments(view, "screen", "Screen", _SCREENS, inline=True, size="xs")
-    return row(pair, screen, remark(f"{PREDICTIONS}."))
 
 
 @fragment
 def candidates(view: View) -> Node:
-    table, edges, title = candidate_stability(view), _of_edges(view), "Rank and direction"
-    if gene := view.gene("gene"):
-        table = table.loc[[gene in name if edges else gene == name for name in table.index]]
-    widen = [gene and action("All candidates", {"gene": None})]
-    if table.empty:
+    table, gene, title = candidate_stability(view), view[GENE], "Rank and direction"
+    widen = [gene and action("All candidates", {GENE: None})]
+    if not len(table):
         nothing = empty(f"{gene or 'The screen'} has no effect on this pair.")
         return panel(view, title, nothing, tools=widen)
-    key, token = ("dampen", pair_token) if edges else ("out", str)
-    clicks: list[Changes] = [
-        {"*": "local", PAGE: "knockout", key: token(name)} for name in table.index
-    ]
-    flat = by_pair(table) if edges else table.reset_index()
-    shown = flat.set_index(flat.columns[0]).head(_MOST_ROWS)
+    key, token = (DAMPEN, pair_token) if view[SCREEN] == "edges" else (OUT, str)
+    alone: Changes = {PAGE: "knockout", **dict.fromkeys(TRIED)}
+    clicks: list[Changes] = [{**alone, key: token(name)} for name in table.rows.index]
+    first = table.rows.head(_MOST_ROWS)
     drawn = certainty.intervals(
-        shown,
+        first,
         "delta",
         clicks[:_MOST_ROWS],
         title=f"Δ in the one-step curvature of {plain(pair_name(_pair(view)))}",
         limit=DELTA_LIMIT,
         remarks=[
             f"rank {each.best_rank:.0f} to {each.worst_rank:.0f}; same direction in "
-            + _times(table, each.same_sign)
-            for each in shown.itertuples()
+            + share_as_count(each.same_sign, RESAMPLES)
+            for each in first.itertuples()
         ],
     )
     return panel(
         view,
         title,
-        caveat(table.attrs),
-        graph(view, "stability", drawn, height=rows_height(len(shown))),
-        grid(flat.drop(columns="median"), clicks),
+        cautions(table),
+        graph(view, "stability", drawn, height=rows_height(len(first))),
+        grid(table.without("median"), clicks),
         help="The whole screen is repeated on each resample. Ranks go by the size of Δ, and no "
         "effect ranks last. Click a candidate to try it.",
         table=candidate_stability,

@@ -2,15 +2,19 @@
 
 from ricciscope_dashboard.components.curvature_filter import curvature_filter
 from ricciscope_dashboard.components.panel import columns, heading, panel
+from ricciscope_dashboard.components.perturbing import RECOMPUTED, shown
 from ricciscope_dashboard.pages.network import details, overview, scales, support
-from ricciscope_dashboard.pages.network.scope import critical
+from ricciscope_dashboard.pages.network.details import ENDS
+from ricciscope_dashboard.pages.network.scales import SCALE
+from ricciscope_dashboard.pages.network.scope import EXTENT, LEAST
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.shared import EDGE, FOCUS, GENE, SUPPORT, THRESHOLD
 from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 
 def _draw(view: View) -> Node:
-    critical(view)  # while this is computed, the page shows one progress bar and nothing else
+    shown(view).critical  # noqa: B018 - while this is computed, the page is one progress bar
     stage = panel(
         view,
         "Critical curvature filter",
@@ -19,9 +23,9 @@ def _draw(view: View) -> Node:
         slider(view),
         scales.recolour(view),
         help="Each edge is coloured by its curvature at the critical scale, the last scale before "
-        "any edge reaches 0.75. Removing the negative edges, the bridges, leaves communities. "
-        "Faint edges and genes are removed, or cut off from the focus genes. Larger genes have "
-        "more edges. The scale slider changes only the colours.",
+        "an edge of the largest piece reaches 0.75. Removing the negative edges, the bridges, "
+        "leaves communities. Faint edges and genes are removed, or cut off from the focus genes. "
+        "Larger genes have more edges. The scale slider changes only the colours.",
         table=overview.edges,
         figure=True,
         tools=[scales.across_scales(view)],
@@ -35,7 +39,7 @@ def _draw(view: View) -> Node:
 
 @fragment
 def slider(view: View) -> Node:
-    return curvature_filter(view, critical(view))
+    return curvature_filter(view, shown(view).critical)
 
 
 page = Page(
@@ -43,6 +47,6 @@ page = Page(
     "Network",
     "network",
     _draw,
-    [GROUP],
-    search={"focus": VALUE, "gene": VALUE, "edge": None},
+    [GROUP, FOCUS, THRESHOLD, SUPPORT, LEAST, GENE, EDGE, EXTENT, SCALE, *ENDS, *RECOMPUTED],
+    search={FOCUS: VALUE, GENE: VALUE, EDGE: None},
 )

@@ -2,88 +2,98 @@
 
 from itertools import pairwise
 
-import pandas as pd
 from dash import html
 
+from ricciscope.io.receipts import counted
+from ricciscope.narrative.network import NOT_COEXPRESSION, about_dampened, at_threshold, name_of
 from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.network.summaries import edges_of
-from ricciscope.study import analyses
+from ricciscope.network.filtering import surviving_path
+from ricciscope.results import network as results
+from ricciscope.results.table import ResultTable
 from ricciscope_dashboard.components import edge_certainty
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import count, empty, link_button, remark, row
+from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
-from ricciscope_dashboard.components.curvature_filter import threshold
 from ricciscope_dashboard.components.drawing import edge_id, paint
-from ricciscope_dashboard.components.old_tables import facts, short_table
+from ricciscope_dashboard.components.gene_boxes import one_gene
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.perturbing import going_on, leading_gene, restore, shown
+from ricciscope_dashboard.components.tables import facts, short_table
 from ricciscope_dashboard.figures import curves
-from ricciscope_dashboard.pages.network.scope import chosen_path, critical
+from ricciscope_dashboard.pages.network.scope import filtered
 from ricciscope_dashboard.routing.exports import exported
-from ricciscope_dashboard.routing.fragments import fragment
-from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.fragments import fragment, meanwhile
+from ricciscope_dashboard.routing.markup import Node, action, link
+from ricciscope_dashboard.routing.parameters import Gene, pair_token
+from ricciscope_dashboard.routing.shared import DAMPEN, EDGE, FOCUS, GENE, STEP, THRESHOLD
 from ricciscope_dashboard.routing.view import View
 
+ENDS = Gene("from"), Gene("to")
 _MOST_PARTNERS = 40
 
 
 @fragment
 def selection(view: View) -> Node:
-    if edge := view.pair("edge"):
-        return [*_edge(view, edge), paint("network", chosen=[edge_id(view.network, edge)])]
-    return [_gene(view, _chosen_gene(view)), paint("network", chosen=view.genes("gene"))]
+    network = shown(view)
+    if (edge := view[EDGE]) is None:
+        return [_gene(view), paint("network", chosen=filter(None, [view[GENE]]))]
+    if network.perturbation.removes(edge):
+        gone = empty(f"This edge is not in {name_of(network)}.")
+        return panel(view, pair_name(edge), gone, tools=[restore()])
+    return [*_edge(view, edge), paint("network", chosen=[edge_id(view.network, edge)])]
 
 
 def _chosen_gene(view: View) -> str:
-    return view.gene("gene") or view.focus[0]
+    return view[GENE] or leading_gene(view)
+
+
+def _set_strengths(view: View, edges: list[Pair]) -> list[Node]:
+    return list(map(remark, about_dampened(shown(view).perturbation, edges)))
 
 
 @exported
-def gene_edges(view: View) -> pd.DataFrame:
-    return edges_of(critical(view), _chosen_gene(view))
+def gene_edges(view: View) -> ResultTable:
+    return results.gene_edges(shown(view), _chosen_gene(view))
 
 
-def _gene(view: View, gene: str) -> Node:
-    table = gene_edges(view)
-    shown = table.head(_MOST_PARTNERS)[["critical", "strength", "rank"]]
-    clicks = [{"edge": pair_token((gene, partner)), "gene": None} for partner in shown.index]
-    buttons = row(
-        link_button("Knock out", view.link("knockout", out=gene), primary=True),
-        link_button("Evolution", view.link("evolution", gene=gene)),
-        view.focus != [gene] and action("Focus", {"focus": gene}),
+def _gene(view: View) -> Node:
+    gene, table = _chosen_gene(view), gene_edges(view)
+    if gene in shown(view).perturbation.knock_out:
+        return panel(view, gene, empty(f"{gene} is knocked out."), tools=[restore()])
+    first = table.head(_MOST_PARTNERS).without("average")
+    edges = [(gene, partner) for partner in first.rows.index]
+    rows = short_table(first, [{EDGE: pair_token(edge), GENE: None} for edge in edges])
+    return panel(
+        view,
+        f"{gene}: {counted(len(table), 'edge')}",
+        row(
+            link(view, "Knock out", "knockout", going_on(view, gene), look="button primary"),
+            link(view, "Evolution", "evolution", {GENE: gene}),
+            view[FOCUS] != [gene] and action("Focus", {FOCUS: gene}),
+        ),
+        html.Div(rows, className="scrolls", tabIndex=0) if edges else empty("It has none left."),
+        len(table) > len(first) and remark(f"The export has all {len(table)} edges."),
+        *_set_strengths(view, edges),
+        fusion_caveat(edges) or remark("Click any gene or edge, here or in the drawing."),
+        table=gene_edges,
     )
-    more = len(table) > len(shown) and remark(f"The export has all {len(table)} edges.")
-    rows = html.Div(short_table(shown.reset_index(), clicks), className="scrolls", tabIndex=0)
-    hint = remark("Click any gene or edge, here or in the drawing.")
-    body = (
-        [rows, more, fusion_caveat((gene, other) for other in shown.index) or hint]
-        if len(table)
-        else [empty(f"{gene} has no edges here.")]
-    )
-    return panel(view, f"{gene}: {count(len(table), 'edge')}", buttons, *body, table=gene_edges)
-
-
-@exported
-def strength_response(view: View) -> pd.DataFrame:
-    edge = view.pair("edge") or ("", "")
-    return analyses.strength_response(critical(view), edge).to_frame()
 
 
 def _edge(view: View, edge: Pair) -> list[Node]:
-    result = critical(view)
-    values = result.edge_table().iloc[result.network.edge_number(edge)]
-    genes = [action(gene, {"gene": gene, "edge": None}) for gene in edge]
-    dampen = link_button("Dampen", view.link("knockout", dampen=pair_token(edge)))
-    response = curves.strength_response(strength_response(view)["critical"], values["strength"])
-    rank = f"{values['rank']:,.0f} of {len(result.critical):,}"
+    network = shown(view)
+    table = results.edges(network, [edge])
+    (values,) = table.rows.itertuples()
+    rank = f"{values.rank:,} of {len(network.critical.critical):,}"
+    genes = [action(gene, {GENE: gene, EDGE: None}) for gene in edge]
+    dampen = {**going_on(view), DAMPEN: pair_token(edge), STEP: None}
     return [
         panel(
             view,
             pair_name(edge),
-            facts(critical=values["critical"], strength=values["strength"], rank=rank),
+            facts(table.columns, critical=values.critical, strength=values.strength, rank=rank),
+            *_set_strengths(view, [edge]),
             fusion_caveat([edge]),
             edge_certainty.evolution(view),
-            row(*genes, dampen),
+            row(*genes, link(view, "Dampen", "knockout", dampen)),
             table=edge_certainty.edge_evolution,
             figure=True,
         ),
@@ -92,12 +102,8 @@ def _edge(view: View, edge: Pair) -> list[Node]:
         panel(
             view,
             "If its |r| were different",
-            graph(view, "strength-response", response, height="11.5rem"),
-            remark(
-                "Weakly correlated edges tend to score positive. Positive curvature says that the "
-                "two genes' surroundings are closer than the genes themselves, not that they are "
-                "co-expressed."
-            ),
+            response(view),
+            remark(NOT_COEXPRESSION),
             help="Only this edge's strength is changed; the scale stays at the critical one.",
             table=strength_response,
             figure=True,
@@ -105,13 +111,29 @@ def _edge(view: View, edge: Pair) -> list[Node]:
     ]
 
 
+@exported
+def strength_response(view: View) -> ResultTable:
+    return results.strength_response(shown(view), edge_certainty.chosen(view))
+
+
+@fragment
+def response(view: View) -> Node:
+    table, waiting = meanwhile(view, strength_response)
+    if table is None:
+        return waiting
+    network, edge = shown(view), edge_certainty.chosen(view)
+    own = network.critical.edge_table([edge])["strength"].item()
+    word = "dampened" if network.perturbation.dampens(edge) else "observed"
+    drawn = curves.strength_response(table.rows["critical"], own, word)
+    return graph(view, "strength-response", drawn, height="11.5rem")
+
+
 @fragment
 def path(view: View) -> Node:
-    ends = [controls.gene_select(view, key, key.title(), size="xs") for key in ("from", "to")]
     return panel(
         view,
         "Shortest surviving path",
-        html.Div(ends, className="halves"),
+        html.Div([one_gene(view, end, end.title(), size="xs") for end in ENDS], className="halves"),
         path_found(view),
         help="The path with the fewest edges among those that pass the filter.",
     )
@@ -119,17 +141,15 @@ def path(view: View) -> Node:
 
 @fragment
 def path_found(view: View) -> Node:
-    genes = chosen_path(view)
-    if not genes:
-        absent = genes is not None and f"No path survives at a threshold of {threshold(view):g}."
-        return [empty(absent or "Choose two genes."), paint("network", path=[])]
-    result, steps = critical(view), list(pairwise(genes))
-    table = result.edge_table().iloc[[result.network.edge_number(step) for step in steps]]
-    shown = table[["critical", "strength"]].set_axis(pd.Index(map(pair_name, steps), name="edge"))
-    clicks = [{"edge": pair_token(step), "gene": None} for step in steps]
-    marked = [*genes, *(edge_id(view.network, step) for step in steps)]
+    source, target = (view[end] for end in ENDS)
+    if source is None or target is None or source == target:
+        return empty("Choose two genes.")
+    genes = surviving_path(filtered(view), source, target, threshold=view[THRESHOLD])
+    if not (steps := list(pairwise(genes))):
+        return empty(f"No path survives{at_threshold(view[THRESHOLD])}.")
+    table = results.edges(shown(view), steps).only("critical", "strength")
     return [
-        short_table(shown.reset_index(), clicks),
-        not set(genes) <= set(view.focus) and row(action("Focus on this path", {"focus": genes})),
-        paint("network", path=marked),
+        short_table(table, [{EDGE: pair_token(step), GENE: None} for step in steps]),
+        not set(genes) <= set(view[FOCUS]) and row(action("Focus on this path", {FOCUS: genes})),
+        paint("network", path=[*genes, *(edge_id(view.network, step) for step in steps)]),
     ]

@@ -1,113 +1,92 @@
 """The drawing, the sentence above it and the table below it."""
 
 import numpy as np
-import pandas as pd
 
-from ricciscope.errors import name_some
-from ricciscope.network.summaries import edges_of
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import remark, row
-from ricciscope_dashboard.components.curvature_filter import threshold
-from ricciscope_dashboard.components.drawing import MOST_EDGES, drawing, positions
-from ricciscope_dashboard.components.edge_support import every_edge
-from ricciscope_dashboard.components.old_tables import grid
+from ricciscope.jobs import Array
+from ricciscope.narrative.network import name_of, of_gene
+from ricciscope.results import network as results
+from ricciscope.results.table import ResultTable
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import empty, remark, row
+from ricciscope_dashboard.components.drawing import MOST_EDGES, NEVER, drawing, positions
+from ricciscope_dashboard.components.gene_boxes import several_genes
 from ricciscope_dashboard.components.panel import panel
+from ricciscope_dashboard.components.perturbing import leading_gene, marks, restore, shown
+from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
 from ricciscope_dashboard.pages.network import scales
-from ricciscope_dashboard.pages.network.scope import (
-    SCOPES,
-    critical,
-    edges_in_view,
-    filtered,
-    gene_levels,
-    genes_in_view,
-    hops,
-    least_support,
-)
+from ricciscope_dashboard.pages.network.scope import EXTENT, edge_filter, scope
 from ricciscope_dashboard.routing.exports import exported_network
 from ricciscope_dashboard.routing.fragments import fragment
-from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import pair_token
-from ricciscope_dashboard.routing.view import VALUE, View
+from ricciscope_dashboard.routing.shared import EDGE, FOCUS, GENE
+from ricciscope_dashboard.routing.view import VALUE, Changes, View
+
+_MODES = {"component": "prune", "whole": "hide"}
+_TOO_MANY = f"Only the {MOST_EDGES:,} of highest curvature are shown. Counts and exports cover all."
 
 
 @fragment
 def answer(view: View) -> Node:
-    result, gene = filtered(view), view.focus[0]
-    own = edges_of(result, gene)
-    kept = list(own.index[own["critical"] >= threshold(view)])
-    partners = f": those to {name_some(kept, most=6)}" if kept else ""
-    without = view.genes("without")
-    setting = f"In {view.group}" + (f" without {name_some(without, most=3)}" if without else "")
-    test = "both filters" if least_support(view) else "the filter"
-    return f"{setting}, {len(kept)} of {gene}'s {len(own)} interactions survive {test}{partners}."
+    return of_gene(shown(view), leading_gene(view), edge_filter(view))
 
 
 @fragment
 def toolbar(view: View) -> Node:
-    focus = controls.multi_select(
-        "focus",
-        "Focus",
-        view.shown.focus,
-        controls.searchable(view.network.genes),
-        inline=True,
-        size="xs",
+    return row(
+        several_genes(view, FOCUS, "Focus", **controls.SMALL),
+        controls.segments(view, EXTENT, "Show", **controls.SMALL),
+        shown(view).perturbation and restore(),
     )
-    scope = controls.segments(view, "scope", "Show", SCOPES, inline=True, size="xs")
-    restore = view.genes("without") and action("Restore knocked-out genes", {"without": None})
-    return row(focus, scope, restore)
+
+
+def _floor(curvature: Array) -> float:
+    """Of these edges, those above this are drawn."""
+    return np.sort(curvature)[-MOST_EDGES - 1] if len(curvature) > MOST_EDGES else -np.inf
 
 
 @fragment
 def canvas(view: View) -> Node:
-    result, reach = critical(view), hops(view)
-    inside = genes_in_view(view)
-    curvature = result.critical.to_numpy()
-    drawn = edges_in_view(view)
-    too_many = drawn.sum() > MOST_EDGES
-    if too_many:
-        drawn &= curvature > np.sort(curvature[drawn])[-MOST_EDGES - 1]
+    network, part = shown(view), scope(view)
+    result, curvature = network.critical, network.critical.critical.to_numpy()
+    inside, drawn = part.genes(result.network), part.edges(result.network)
+    if too_many := np.isfinite(floor := _floor(curvature[drawn])):
+        drawn &= curvature > floor
         inside = np.isin(np.arange(len(inside)), result.network.edges[drawn])
-    network, curvature = result.network.edge_subgraph(drawn).subgraph(inside), curvature[drawn]
-    # The whole network is a hairball, so it is laid out as the usual filter leaves it.
-    places = positions(view, network if reach else network.edge_subgraph(curvature >= 0))
-    whole = view.text("scope") == "whole"
+    arrays, curvature = result.network.edge_subgraph(drawn).subgraph(inside), curvature[drawn]
     picture = drawing(
         view,
         "network",
-        network,
-        places,
+        arrays,
+        # The whole network is a hairball, so it is laid out as the usual filter leaves it.
+        positions(view, arrays if part.hops else arrays.edge_subgraph(curvature >= 0)),
         genes={
-            "focus": network.genes.isin(view.focus),
-            "level": gene_levels(view, result)[network.genes].to_numpy(),
+            "focus": arrays.genes.isin(part.focus),
+            "level": part.levels(result).clip(-NEVER, NEVER).to_numpy()[inside],
         },
         edges={"level": curvature, "colour": diverging_colours(curvature, CURVATURE_LIMIT)},
-        on_gene={"gene": VALUE, "edge": None},
-        on_edge={"edge": VALUE, "gene": None},
+        on_gene={GENE: VALUE, EDGE: None},
+        on_edge={EDGE: VALUE, GENE: None},
         key=scales.key(view),
-        mode="fade" if reach else "hide" if whole else "prune",
+        mode=_MODES.get(part.extent, "fade"),
+        subject=name_of(network),
     )
-    limit = f"Only the {MOST_EDGES:,} edges of highest curvature are drawn. Counts cover all."
-    return [picture, (too_many and remark(limit)) or None]
+    return [picture, marks("network", network), remark(_TOO_MANY) if too_many else None]
 
 
 @exported_network
-def edges(view: View) -> pd.DataFrame:
-    """Every edge among the genes in view, and whether it passes the filter."""
-    result = critical(view)
-    passes = np.where(filtered(view).critical >= threshold(view), "yes", "no")
-    table = result.edge_table().assign(passes=passes)
-    if least_support(view):
-        table["support"] = every_edge(view).table(threshold(view))["support"]
-    table = table[edges_in_view(view)]
-    table.attrs = {"critical scale": result.critical_scale}
-    return table.sort_values("critical", ascending=False)
+def edges(view: View) -> ResultTable:
+    return results.edges_in_scope(shown(view), scope(view), edge_filter(view))
 
 
 @fragment
 def edge_list(view: View) -> Node:
-    result = critical(view)
-    table = result.edge_table()[edges_in_view(view)]
-    table = table.nlargest(MOST_EDGES, "critical")
-    clicks = [{"edge": pair_token(pair), "gene": None} for pair in table.index]
-    return panel(view, "Edges", grid(table.reset_index(), clicks), table=edges)
+    table, result = edges(view), shown(view).critical
+    if not len(table):
+        return panel(view, "Edges", empty("No edge is left here."))
+    floor = _floor(result.critical.to_numpy()[scope(view).edges(result.network)])
+    drawn = table.narrowed(table.rows["critical"] > floor, {})
+    clicks: list[Changes] = [{EDGE: pair_token(pair), GENE: None} for pair in drawn.rows.index]
+    more = remark(_TOO_MANY) if len(drawn) < len(table) else None
+    return panel(view, "Edges", grid(drawn, clicks), more, cautions(table), table=edges)

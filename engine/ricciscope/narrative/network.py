@@ -1,0 +1,95 @@
+"""What the critical filter leaves, and how curvature grows with scale, in plain words."""
+
+from collections.abc import Sequence
+
+from ricciscope.columns.network import NETWORK
+from ricciscope.errors import name_some
+from ricciscope.io.receipts import counted
+from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.network.summaries import edges_of
+from ricciscope.perturb.effects import Perturbation
+from ricciscope.stats.support import EdgeFilter
+from ricciscope.study.analyses import GroupNetwork
+
+NOT_COEXPRESSION = (
+    "Weakly correlated edges tend to score positive. Positive curvature says that the two genes' "
+    "surroundings are closer than the genes themselves, not that they are co-expressed."
+)
+
+
+def at_threshold(threshold: float) -> str:
+    """What a sentence adds to "the filter".
+
+    >>> at_threshold(0), at_threshold(-0.2)
+    ('', ' at a threshold of −0.2')
+    """
+    return f" at a threshold of {threshold:g}".replace(" -", " −") if threshold else ""
+
+
+def of_perturbation(change: Perturbation) -> str:
+    """What follows a network's name.
+
+    >>> of_perturbation(Perturbation(["ERG"], {("ETV6", "CRKL"): 0.05}))
+    'without ERG and with ETV6–CRKL dampened to 0.05'
+    """
+    parts = [f"without {name_some(change.knock_out, most=3)}"] if change.knock_out else []
+    parts += [f"with {pair_name(edge)} dampened to {to:.2g}" for edge, to in change.dampen.items()]
+    return " and ".join(parts)
+
+
+def name_of(network: GroupNetwork) -> str:
+    return f"{network.group} {of_perturbation(network.perturbation)}".rstrip()
+
+
+def about_dampened(change: Perturbation, edges: Sequence[Pair]) -> list[str]:
+    """The caution for a table that has these edges' strengths."""
+    return [
+        f"{pair_name(edge)} is dampened: its |r| here was set, not measured."
+        for edge in change.dampen
+        if edge in edges or edge[::-1] in edges
+    ]
+
+
+def of_filter(network: GroupNetwork, threshold: float = 0.0) -> str:
+    result = network.critical
+    return (
+        f"In {name_of(network)}, {len(result.filter(threshold)):,} of {len(result.critical):,} "
+        f"edges have a curvature of {threshold:g} or more at the critical scale, "
+        f"{result.critical_scale:.3g}."
+    ).replace(" of -", " of −")
+
+
+def of_gene(network: GroupNetwork, gene: str, edge_filter: EdgeFilter) -> str:
+    """Which of a gene's interactions survive."""
+    own = edges_of(edge_filter.narrow(network.critical), gene)
+    if own.empty:
+        return f"In {name_of(network)}, {gene} has no interactions left."
+    kept = own.index[own["critical"] >= edge_filter.threshold]
+    test = ("both filters" if edge_filter.support else "the filter") + at_threshold(
+        edge_filter.threshold
+    )
+    if edge_filter.support:
+        test += f", with a support of {edge_filter.least:.0%} or more"
+    partners = f": those to {name_some(kept, most=6)}" if len(kept) else ""
+    return (
+        f"In {name_of(network)}, {len(kept)} of {gene}'s {counted(len(own), 'interaction')} "
+        f"{'survives' if len(kept) == 1 else 'survive'} {test}{partners}."
+    )
+
+
+def of_evolution(network: GroupNetwork, edges: Sequence[Pair]) -> str:
+    said = f"The critical scale of {name_of(network)} is {network.critical.critical_scale:.3g}."
+    if not edges:
+        return said
+    values = network.critical.edge_table(edges)["critical"]
+    return (
+        f"{said} Of the edges shown, {pair_name(values.idxmax())} has the highest curvature there, "
+        f"{NETWORK['critical'].write(values.max())}."
+    )
+
+
+def of_module(network: GroupNetwork, gene: str) -> str:
+    if not network.critical.network.edges_at([gene]).any():
+        return f"{gene} has no interactions left, and so no module."
+    nearest = network.modules().companions(gene).index[:3]
+    return f"In the module tree, {gene}'s nearest genes are {name_some(nearest)}."
