@@ -32,6 +32,7 @@ def stored():
     return [entry.id for entry in list_studies() if entry.stored]
 
 
+@pytest.mark.slow
 def test_the_guide_runs_as_written(public_file, own_home, tmp_path):
     for name in ("STRING_adj_df.rda", "dyno_graph.graphml"):
         public_file(name)

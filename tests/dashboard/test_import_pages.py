@@ -1,66 +1,176 @@
+import io
+import stat
+import time
+import weakref
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import pytest
 
+import ricciscope as rs
+import viewing
 from cohort_files import write_cohort
-from ricciscope.io import expression
-from ricciscope.storage.library import list_studies
-from ricciscope_dashboard.pages import PAGES
-from ricciscope_dashboard.routing.view import View
-from ricciscope_dashboard.server.access import Access
-from ricciscope_dashboard.server.app import create_app
+from ricciscope.io import limits
+from ricciscope.io.expression import reading
+from ricciscope.jobs import caching, check_stop, memo, scheduler
+from ricciscope.storage import archive, library
+from ricciscope.study import analyses
+from ricciscope_dashboard.routing import uploads
+from viewing import client, posted
+
+FILES = {"expression": "tpm.csv", "sheet": "samples.csv", "network": "edges.tsv"}
 
 
-@pytest.fixture(scope="module")
-def client():
-    return create_app(Access()).server.test_client()
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RICCISCOPE_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(write_cohort(tmp_path))
+    return tmp_path / "home"
 
 
 @pytest.fixture
-def review(client, tmp_path, monkeypatch):
-    """The address of the wizard's second step, with three files uploaded."""
-    monkeypatch.setenv("RICCISCOPE_HOME", str(tmp_path / "home"))
-    write_cohort(tmp_path)
-    files = {"expression": "tpm.csv", "sheet": "samples.csv", "network": "edges.tsv"}
-    tickets = {
-        key: client.post(f"/upload?name={name}", data=(tmp_path / name).read_bytes()).json["ticket"]
-        for key, name in files.items()
-    }
-    return f"import?study=simulated&step=review&{urlencode(tickets)}"
+def upload(tmp_path):
+    def send(name):
+        return (
+            client()
+            .post(f"/upload?name={name}", data=(tmp_path / name).read_bytes())
+            .json["ticket"]
+        )
+
+    return send
+
+
+@pytest.fixture
+def wizard(upload):
+    """Uploads files, and gives the address of the wizard's second step."""
+
+    def address(run="one", **files):
+        tickets = {key: upload(name) for key, name in (FILES | files).items()}
+        return f"import?study=simulated&stage=review&draft={run}&{urlencode(tickets)}"
+
+    return address
 
 
 def drawn(address):
-    return str(PAGES[address.partition("?")[0]].draw(View.of(address, cached)))
+    return str(viewing.drawn(address)[0])
 
 
-def edit(client, name, address):
-    return client.post(f"/edit/{name}", json={"address": address})
+def edit(name, address):
+    return posted(f"/edit/{name}", address)
 
 
-def test_a_file_is_read_once_and_removed_when_the_study_is_made(
-    client, review, monkeypatch, tmp_path
-):
+def holding(home, *contents):
+    files = (path for path in home.rglob("*") if path.is_file())
+    return [path for path in files if any(part in path.read_bytes() for part in contents)]
+
+
+def test_a_file_is_read_once_and_removed_when_the_study_is_made(wizard, monkeypatch, home):
+    review = wizard()
     assert "14 samples in 3 groups" in drawn(review)
-    monkeypatch.setattr(expression, "read_matrix", lambda *_, **__: pytest.fail("Read again"))
+    monkeypatch.setattr(reading, "read_matrix", lambda *_, **__: pytest.fail("Read again"))
     assert "14 samples in 7 groups" in drawn(f"{review}&groups=patient")
-    assert edit(client, "create_study", f"{review}&name=Mine").json["changes"]["study"] == "mine"
-    assert not list((tmp_path / "home" / "uploads").iterdir())
+    assert edit("create_study", f"{review}&name=Mine").json["changes"]["study"] == "mine"
+    assert not list((home / "uploads").iterdir())
 
 
-def test_the_browser_cannot_name_a_path(client, review, tmp_path):
-    address = f"import?study=simulated&step=review&expression={tmp_path / 'tpm.csv'}"
+def test_the_browser_cannot_name_a_path(tmp_path):
+    address = f"import?study=simulated&stage=review&expression={tmp_path / 'tpm.csv'}"
     assert "no longer here" in drawn(address)
-    assert client.get("/study-file?study=../../tpm").status_code == 400
+    assert client().get("/study-file?study=../../tpm").status_code == 400
 
 
-def test_a_damaged_study_is_listed_and_deleted_only_after_a_confirmation(client, review, tmp_path):
-    edit(client, "create_study", review)
-    (tmp_path / "home" / "studies" / "tpm.ricciscope").write_text("cut")
+def test_uploads_have_the_readers_limit(monkeypatch, home):
+    assert uploads.MAX_BYTES == limits.MAX_BYTES
+    monkeypatch.setattr(uploads, "MAX_BYTES", 3)
+    assert "the limit is 3" in client().post("/upload?name=a", data=b"1234").json["message"]
+    assert not holding(home, b"1234")
+
+
+def test_the_types_of_a_networks_interactions_are_offered(wizard, tmp_path):
+    (tmp_path / "a.sif").write_text("JUN\tpp\tMYC\nMYC\tpp\tERG\nERG\tgenetic\tSYK\n")
+    assert "data=['pp', 'genetic']" in drawn(wizard(network="a.sif"))
+    assert "Interaction types to keep" not in drawn(wizard())
+
+
+def test_a_damaged_study_is_listed_and_deleted_only_after_a_confirmation(wizard, home):
+    edit("create_study", wizard())
+    (home / "studies" / "tpm.ricciscope").write_text("cut")
     for address in ("?study=simulated", "?study=tpm", "study?study=tpm"):
         assert "is damaged" in drawn(address)
-    assert edit(client, "delete_this_study", "study?study=tpm").status_code == 400
-    assert edit(client, "delete_this_study", "study?study=tpm&delete=tpm").status_code == 200
-    assert not any(entry.stored for entry in list_studies())
+    assert edit("delete_this_study", "study?study=tpm").status_code == 400
+    assert edit("delete_this_study", "study?study=tpm&delete=tpm").status_code == 200
+    assert not any(entry.stored for entry in library.list_studies())
+
+
+@pytest.mark.slow
+def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, home, tmp_path):
+    for name in ("tpm.csv", "samples.csv"):
+        (tmp_path / name).write_text((tmp_path / name).read_text().replace("S01", "Jane-Doe"))
+    (tmp_path / "other.csv").write_text("gene,a,b,c\nJUN,1.5,2,4\nMYC,3,1.5,2\nERG,2,2.5,9\n")
+    other = wizard("two", expression="other.csv").replace("&sheet=", "&unused=")
+    assert "3 samples" in drawn(other)
+    drawn(wizard())  # files that are then replaced
+    edit("create_study", wizard())
+    drawn(f"place?study=tpm&new={upload('tpm.csv')}")
+    study = rs.open_study("tpm")
+    distances = analyses.distances(study).to_numpy()
+    traces = b"Jane-Doe", distances[0, 1].tobytes(), study.expression.to_numpy()[0, 0].tobytes()
+    assert {path.relative_to(home).parts[0] for path in holding(home, *traces)} == {
+        "cache",
+        "studies",
+        "uploads",
+    }
+    for path in holding(home, *traces):
+        assert "cache" in path.parts or stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir() if path.is_dir()} == {
+        0o700
+    }
+
+    def endless(held=study):
+        while True:
+            check_stop()
+            time.sleep(0.01)
+
+    with caching("tpm"), scheduler.without_blocking(0), suppress(scheduler.NotReadyError):
+        scheduler.result("endless", "Endless", endless)
+    assert [task.state for task in scheduler.tasks()] == ["running"]
+    alive = weakref.ref(study)
+    del study, endless
+    assert edit("delete_this_study", "study?study=tpm&delete=tpm").status_code == 200
+    assert holding(home, *traces) == []
+    assert scheduler.tasks() == []
+    deadline = time.monotonic() + 5
+    while alive() is not None and time.monotonic() < deadline:  # until the task has heard
+        time.sleep(0.02)
+    assert alive() is None
+    assert "3 samples" in drawn(other)
+
+
+def test_a_draft_too_large_for_the_memo_is_still_shown(wizard, monkeypatch):
+    review = wizard()
+    monkeypatch.setattr(memo, "LIMIT_BYTES", 0)
+    monkeypatch.setattr(memo, "IN_USE_SECONDS", 0)
+    assert edit("create_study", review).json["changes"]["study"] == "tpm"
+
+
+def test_a_stored_study_is_sent_as_it_is_stored(wizard, home):
+    edit("create_study", wizard())
+    sent = client().get("/study-file?study=tpm").data
+    assert sent == (home / "studies" / "tpm.ricciscope").read_bytes()
+    rs.open_study("simulated")
+    assert archive.read_study(
+        io.BytesIO(client().get("/study-file?study=simulated").data), "", ""
+    ).simulated
+
+
+def test_the_receipts_export_says_when_it_is_a_preview(wizard):
+    edit("create_study", wizard())
+    stored, other = (
+        posted("/export/study_receipt.csv", f"study?study=tpm{more}").text
+        for more in ("", "&groups=patient")
+    )
+    assert ("By “subtype”" in stored, "not stored yet" in stored) == (True, False)
+    assert ("By “patient”" in other, "not stored yet" in other) == (True, True)
 
 
 def test_offline_a_public_cohort_names_its_file_and_folder(tmp_path, monkeypatch):

@@ -91,7 +91,7 @@ def test_other_units_or_few_genes_are_refused(linear, items):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:The 'future.infer_string' option")  # anndata's own use of it
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # of pydeseq2's own calls to pandas
 @pytest.mark.parametrize("extra_poisson", [0, 8])
 def test_counts_get_pydeseq2s_transform(offline, extra_poisson):
     from pydeseq2.dds import DeseqDataSet
@@ -186,14 +186,14 @@ def test_a_folder_of_gdc_files(write, tmp_path, counts):
 
 
 @pytest.mark.filterwarnings("ignore:The 'future.infer_string' option")  # anndata's own use of it
-def test_h5ad(tmp_path, linear, monkeypatch):
+def test_h5ad(tmp_path, linear):
     from anndata import AnnData, settings
     from scipy.sparse import csr_matrix
 
-    monkeypatch.setattr(settings, "allow_write_nullable_strings", True)  # as pandas 3's text is
     obs = pd.DataFrame({"group": pd.Categorical(list("aabbc") + [None])}, linear.columns)  # noqa: RUF005
     var = pd.DataFrame({"gene_symbols": linear.index}, [f"ENSG{n:011}" for n in range(16)])
-    AnnData(csr_matrix(linear.T, dtype=np.float32), obs, var).write_h5ad(tmp_path / "a.h5ad")
+    with settings.override(allow_write_nullable_strings=True):  # as pandas 3's text is
+        AnnData(csr_matrix(linear.T, dtype=np.float32), obs, var).write_h5ad(tmp_path / "a.h5ad")
     result = read_expression(tmp_path / "a.h5ad")
     assert_frame_equal(result.values, np.log2(linear + 1))
     assert list(result.annotations["group"]) == [*"aabbc", ""]
@@ -217,6 +217,7 @@ def test_real_files(public_file, write, name, shape, scale):
     assert_frame_equal(alone.values, cohort.values.iloc[:, -1:])
 
 
+@pytest.mark.slow
 def test_real_arrays(public_file):
     geo = read_expression(
         public_file("formats/GSE14520-GPL571_series_matrix.txt.gz"),
@@ -241,6 +242,7 @@ def test_real_files_of_no_use(public_file, id_table):
     assert "outdated" not in set(yeast.genes["status"])
 
 
+@pytest.mark.slow
 def test_r_data(public_file):
     tcga = expression_from_frame(read_r_data(public_file("KIRP.RData")).to_pandas())
     assert (tcga.scale, tcga.values.shape[1]) == ("log", 64)

@@ -12,8 +12,8 @@ from ricciscope.io.expression import read_expression
 from ricciscope.io.expression.scales import infer_scale
 from ricciscope.io.networks.reading import read_network
 from ricciscope.io.sheets import read_sample_sheet
+from ricciscope.narrative.receipts import in_a_sentence
 from ricciscope.storage.importing import draft_study
-from ricciscope.storage.study_receipt import in_a_sentence
 
 
 @pytest.mark.parametrize(
@@ -84,6 +84,7 @@ def test_other_tables_are_no_networks(write, linear):
             read_network(write(text))
 
 
+@pytest.mark.slow
 def test_wrong_arguments_name_their_fix(write, linear):
     genes, graph = list(linear.index), nx.path_graph(linear.index)
     lower = {"set": [gene.lower() for gene in genes]}

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from ricciscope.errors import InputError
-from ricciscope.storage.editing import spelled_like
+from ricciscope.study.sheets import spelled_like
 
 NEW = pd.Index(["a", "b"])
 

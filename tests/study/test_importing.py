@@ -9,6 +9,8 @@ import pytest
 import ricciscope as rs
 from cohort_files import GENES, write_cohort
 from ricciscope.io.expression import expression_from_frame
+from ricciscope.io.genes import ID_TABLE
+from ricciscope.io.receipts import describe
 from ricciscope.storage import editing, topologies
 from ricciscope.storage.drafts import redraft
 from ricciscope.storage.importing import draft_study
@@ -37,6 +39,7 @@ def items(study, label):
     return [item for entry in notes if entry["label"] == label for item in entry["items"]]
 
 
+@pytest.mark.slow
 def test_offline_a_study_gives_what_the_plain_functions_do(draft, files):
     study = editing.store_study(draft())
     values, graph = (
@@ -127,6 +130,7 @@ def test_centred_values_give_correlations_and_no_distances(draft):
         analyses.distances(centred)
 
 
+@pytest.mark.slow
 def test_a_rerun_equals_a_fresh_import_and_can_be_undone(draft):
     first = editing.store_study(draft())
     other = Settings(group_column="", scale="counts")
@@ -148,6 +152,60 @@ def test_clusters_become_groups_and_overwrite_no_column(draft):
     assert list(changed.inputs.sheet["cluster"]) == list(grouped.labels)
 
 
+@pytest.mark.parametrize(
+    ("given", "options", "marked"),
+    [
+        (lambda found: found, {}, True),
+        (lambda found: found.labels, {}, True),
+        (lambda found: found.labels.map({1: "hot", 2: "cold"}).rename("x"), {}, True),
+        (lambda found: "C" + found.labels.drop("S01").astype(str), {}, True),
+        (lambda found: found.table()["cluster"], {}, True),
+        (lambda found: found.labels.to_dict(), {"from_clusters": True}, True),
+        (lambda found: found.labels.to_dict(), {}, False),
+        (lambda found: found.labels, {"from_clusters": False}, False),
+    ],
+)
+def test_a_column_keeps_its_origin_whatever_its_name(draft, given, options, marked):
+    study = editing.store_study(draft())
+    found = rs.ward_clusters(study.expression.corr().rsub(1).abs(), k=2)
+    column = "mine" if marked else "Clusters by Wasserstein, k = 2"
+    assert rs.set_groups(study.id, given(found), column, **options).groups_are_clusters == marked
+    assert not rs.rerun_study(study.id, Settings("subtype")).groups_are_clusters
+    again = rs.rerun_study(study.id, Settings(column))
+    assert again.groups_are_clusters == marked
+    assert rs.set_groups(study.id, again.labels.to_dict(), column).groups_are_clusters == marked
+    assert rs.set_groups(study.id, again.labels.map(str), "copy").groups_are_clusters == marked
+
+
+@pytest.mark.parametrize("name", ["cohort, batch 2", "v1. final"])
+def test_a_study_is_named_after_the_whole_name_of_its_file(draft, files, name):
+    study = draft((files / "tpm.csv").rename(files / f"{name}.csv"))
+    assert study.title == name
+    assert study.source == f"Imported from {name}.csv, samples.csv and edges.tsv."
+
+
+def test_a_weighted_networks_receipt_names_its_pieces(files):
+    (files / "r.csv").write_text("source,target,r\nINS,GCG,.5\nTP53,JUN,.2\nJUN,MYC,.9\n")
+    graph = rs.read_network(files / "r.csv")
+    said = (
+        "Pieces: The largest, of 3 genes, sets the critical scale for all. "
+        "Pieces that no edge joins: 2 (TP53+JUN+MYC and INS+GCG)."
+    )
+    assert said in describe(graph.graph["receipt"])
+    assert describe(draft_study(network=graph).receipt["Network file"]).count(said) == 1
+    graph.add_edge("INS", "MYC", strength=0.1)
+    assert items(draft_study(network=graph), "Pieces") == []
+
+
+@pytest.mark.slow
+def test_focus_genes_are_found_under_their_old_names(files, public_file):
+    public_file(ID_TABLE)
+    settings = Settings(focus=("TEL", "c-myc", "FLI-1"))
+    study = draft_study(files / "tpm.csv", network=files / "edges.tsv", settings=settings)
+    assert study.focus == ("ETV6", "MYC", "FLI1")
+    assert "TEL is called ETV6" in describe(redraft(study, Settings("")).receipt["Analysis"])
+
+
 def test_new_samples_join_a_copy_of_a_built_in_study(draft, simulated):
     values = simulated.expression.iloc[:, :2].set_axis(["new 1", "new 2"], axis=1)
     new = expression_from_frame(values, like=simulated.measured)
@@ -163,6 +221,7 @@ def test_new_samples_join_a_copy_of_a_built_in_study(draft, simulated):
         editing.add_samples(editing.store_study(draft()).id, new)
 
 
+@pytest.mark.slow
 def test_a_default_import_keeps_the_papers_edges(public_file):
     public_file("STRING_adj_df.rda")
     study = draft_study(public_file("cohorts/nakayama_expression.csv.gz"))
@@ -173,6 +232,7 @@ def test_a_default_import_keeps_the_papers_edges(public_file):
     assert items(on_string, "Absent focus edges") == ["FLI1–ETV6"]
 
 
+@pytest.mark.slow
 def test_a_tcga_cohort_is_paired_by_patient(public_file):
     public_file("KIRP.RData")
     study = rs.open_study("tcga-kirp")

@@ -49,45 +49,32 @@ def import_study(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the receipt.")] = False,
 ) -> None:
     """Make a study from your files, and show what was read."""
-    from ricciscope.io.expression import read_expression
-    from ricciscope.io.networks.reading import read_network
-    from ricciscope.io.sheets import read_sample_sheet
     from ricciscope.storage.editing import store_study
-    from ricciscope.storage.importing import draft_study, prepare_names
+    from ricciscope.storage.from_files import draft_from_files
     from ricciscope.study.inputs import Settings
     from ricciscope_dashboard.commands.terminal import messages
 
     if not expression and not network:
         raise typer.BadParameter("Give an expression file, or a weighted --network.")
-    with messages.status("Reading the files") as status:
-        measured = labels = graph = None
-        if expression:
-            prepare_names(own_network=network is not None)
-            measured = read_expression(
-                expression,
-                scale=scale,
-                platform=platform,
-                genes_in=genes_in,
-                sheet=worksheet,
-                decimal=decimal,
-            )
-        if measured and sheet:
-            samples = measured.values.columns
-            labels = read_sample_sheet(sheet, samples, id_column=id_column, sheet=sheet_worksheet)
-        if network:
-            kinds = [kind.strip() for kind in types.split(",")] if types else None
-            meaning: Any = "ignore" if expression else weights
-            graph = read_network(network, weights=meaning, types=kinds, info=string_info)
-        status.update("Preparing the networks")
-        draft = draft_study(
-            measured,
-            sheet=labels or sheet,
-            network=graph,
-            metabolic_model=metabolic_model,
+    with messages.status("Reading the files"):
+        draft = draft_from_files(
+            tuple(expression or ()),
+            Settings(groups, patients, scale, topology, genes, shared.gene_names(focus)),
+            sheet=sheet,
+            platform=platform,
+            network=network,
+            string_info=string_info,
             gene_list=gene_list,
+            metabolic_model=metabolic_model,
+            genes_in=genes_in,
+            decimal=decimal,
+            worksheet=worksheet,
+            sheet_worksheet=sheet_worksheet,
+            id_column=id_column,
+            types=tuple(kind.strip() for kind in types.split(",")) if types else (),
+            weights=weights,
             network_samples=network_samples,
             title=name,
-            settings=Settings(groups, patients, scale, topology, genes, shared.gene_names(focus)),
         )
     shared.print_receipt(draft)
     if not dry_run:

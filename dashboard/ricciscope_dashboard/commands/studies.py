@@ -16,32 +16,28 @@ studies = typer.Typer(
 @studies.command("list")
 def list_all() -> None:
     """Every study, with its id."""
-    import pandas as pd
-
-    from ricciscope.storage.library import list_studies
+    from ricciscope.results.studies import study_table
     from ricciscope_dashboard.commands import terminal
 
-    entries = list_studies()
-    kinds = ["yours" if e.stored else "built in" if e.is_here else "to download" for e in entries]
-    table = {"Id": [e.id for e in entries], "Title": [e.title for e in entries], "Kind": kinds}
-    terminal.old_show(pd.DataFrame(table))
-    for problem in filter(None, (entry.problem for entry in entries)):
-        terminal.messages.print(problem)
+    table = study_table()
+    terminal.show(table)
+    terminal.finish(table, None)
 
 
 @studies.command()
 def show(study_id: StudyId, out: Out = None) -> None:
     """A study's receipt. The table that --out writes lists every gene behind it."""
-    from ricciscope.io.receipts import as_table
-    from ricciscope.storage.drafts import with_receipt
+    from ricciscope.results.studies import receipt_table
+    from ricciscope.storage.drafts import preview
     from ricciscope.storage.library import open_study
+    from ricciscope.study.inputs import Settings
     from ricciscope_dashboard.commands import terminal
 
     terminal.check_output(out)
-    study = with_receipt(open_study(study_id))
+    study = preview(open_study(study_id), Settings())
     shared.print_receipt(study)
     terminal.results.print(f"\n{study.source}")
-    terminal.old_save(as_table(study.receipt), out, study.about())
+    terminal.finish(receipt_table(study, Settings()), out)
 
 
 @studies.command()
@@ -104,7 +100,7 @@ def open_file(file: Path) -> None:
 def delete(
     study_id: StudyId, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
 ) -> None:
-    """Delete one of your studies for good."""
+    """Delete one of your studies for good, with its results and uploads."""
     from ricciscope.storage.editing import delete_study
     from ricciscope.storage.library import find_study
 

@@ -37,7 +37,7 @@ def gene_names(focus: str | None) -> tuple[str, ...] | None:
 def print_receipt(study: "Study") -> None:
     from rich.table import Table
 
-    from ricciscope.storage.study_receipt import in_a_sentence
+    from ricciscope.narrative.receipts import in_a_sentence
     from ricciscope_dashboard.commands import terminal
 
     terminal.say(study, in_a_sentence(study))

@@ -1,20 +1,18 @@
 """A place to drop files."""
 
-from typing import Any
-
 from dash import html
 
 from ricciscope.errors import InputError
 from ricciscope_dashboard.components.base import icon
 from ricciscope_dashboard.routing.markup import Node, action, data
-from ricciscope_dashboard.routing.uploads import uploaded
+from ricciscope_dashboard.routing.uploads import Files
 from ricciscope_dashboard.routing.view import View
 
 
-def upload(view: View, key: Any, title: str, hint: str, *, several: bool = False) -> Node:
+def upload(view: View, key: Files, title: str, hint: str, *, several: bool = False) -> Node:
     """Streams files to the server. `view[key]` then gives their paths."""
     try:
-        names = ", ".join(file.name for file in uploaded(view, key))
+        names = ", ".join(file.name for file in view[key])
     except InputError:  # whatever needs the file says so
         names = ""
     target = html.Button(
@@ -22,5 +20,5 @@ def upload(view: View, key: Any, title: str, hint: str, *, several: bool = False
         className="drop filled" if names else "drop",
         **data(upload=key, several=several),
     )
-    remove = view.texts(key) and action("Remove", {key: None}, look="link")
+    remove = view.given(key) and action("Remove", {key: None}, look="link")
     return html.Div([target, remove or None], className="upload")

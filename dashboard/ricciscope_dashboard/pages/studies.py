@@ -1,19 +1,21 @@
 """What RicciScope does, and the studies that it can do it on."""
 
+from dataclasses import replace
+
 from dash import html
 
 from ricciscope.datasets.cohorts import COHORTS
 from ricciscope.errors import RicciScopeError
 from ricciscope.io.catalogue import address_of, data_folder
-from ricciscope.jobs import run
 from ricciscope.storage.library import Entry, find_study, list_studies
-from ricciscope_dashboard.components.base import icon, link_button, remark, row
+from ricciscope_dashboard.components.base import icon, remark, row
 from ricciscope_dashboard.components.receipt import contents
 from ricciscope_dashboard.routing.fragments import fragment, when_ready
-from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.view import Page, View
+from ricciscope_dashboard.routing.markup import Node, action, link
+from ricciscope_dashboard.routing.view import CLEAR, STUDY, Page, Text, View
 
-_COHORTS = {cohort.id: cohort for cohort in COHORTS}
+_GET = Text("get")
+"""The public cohort that is being fetched."""
 
 
 def _draw(view: View) -> Node:
@@ -23,14 +25,12 @@ def _draw(view: View) -> Node:
             "RicciScope groups tumours by how expression sits on the network, scores each gene "
             "interaction by Ollivier-Ricci curvature, and predicts what a knockout would change."
         ),
-        row(link_button([icon("upload"), "Import your cohort"], view.link("import"))),
+        row(link(view, [icon("upload"), "Import your cohort"], "import")),
     ]
-    chosen = view.text("study")
-    listed = [entry for entry in list_studies() if entry.id not in _COHORTS or entry.id == chosen]
+    chosen = view[STUDY]
+    listed = [entry for entry in list_studies() if entry.id not in COHORTS or entry.id == chosen]
     entries = sorted(listed, key=lambda entry: entry.id != chosen)
-    cards = [
-        _card(entry, _body(entry, entry.id == chosen), entry.id == chosen) for entry in entries
-    ]
+    cards = [_card(entry, _body(view, entry), entry.id == chosen) for entry in entries]
     unknown = entries[0].id != chosen and remark(f"There is no study {chosen}.", warning=True)
     return [
         html.Div(hero, className="hero"),
@@ -43,7 +43,7 @@ def _draw(view: View) -> Node:
 
 @fragment
 def public_cohorts(view: View) -> Node:
-    entries = [find_study(name) for name in _COHORTS if name != view.text("study")]
+    entries = [find_study(name) for name in COHORTS if name != view[STUDY]]
     return html.Div([_card(e, _cohort(view, e), False) for e in entries], className="cards")
 
 
@@ -55,55 +55,60 @@ def _card(entry: Entry, body: list[Node], is_open: bool) -> Node:
     )
 
 
-def _body(entry: Entry, is_open: bool) -> list[Node]:
+def _body(view: View, entry: Entry) -> list[Node]:
+    is_open = entry.id == view[STUDY]
     if not (entry.is_here or is_open):
-        return _how_to_get(entry)
+        return _how_to_get(view, entry)
     if entry.stored and not (is_open or entry.problem):
-        return [contents(entry.contents), _ways_in(entry, "Network" in entry.contents)]
+        explore = "Explore the network" * ("Network" in entry.contents)
+        return [contents(entry.contents), _ways_in(view, entry, explore)]
     try:
         study = entry.open()
-        held, gene = study.contents(), study.focus_genes()[0] if study.groups else ""
+        entry = replace(entry, contents=study.contents())
+        explore = f"Explore {study.focus_genes()[0]}" if study.groups else ""
     except RicciScopeError as error:
-        return [remark(str(error), warning=True), row(entry.stored and _details(entry))]
-    explore = link_button(f"Explore {gene}", f"./network?study={entry.id}", primary=is_open)
-    samples = "Samples" in held and _browse(entry)
-    return [contents(held), row(gene and explore, samples, _details(entry))]
+        details = entry.stored and _link(view, entry, "Details", "study")
+        return [remark(str(error), warning=True), row(details)]
+    return [contents(entry.contents), _ways_in(view, entry, explore)]
 
 
 def _cohort(view: View, entry: Entry) -> list[Node]:
-    cohort, known = _COHORTS[entry.id], contents(entry.contents)
-    get = action([icon("download"), "Get this study"], {"get": entry.id})
-    if view.text("get") == entry.id:
+    cohort, known = COHORTS[entry.id], contents(entry.contents)
+    if view[_GET] == entry.id:
         try:
-            _, progress = when_ready(lambda: run(cohort.plan()))
+            _, progress = when_ready(cohort.file)
         except RicciScopeError as error:
-            return [known, remark(str(error), warning=True), row(action("Close", {"get": None}))]
+            return [known, remark(str(error), warning=True), row(action("Close", {_GET: None}))]
         if progress:
             return [known, progress]
-    return [known, _ways_in(entry, True) if cohort.is_ready else row(get)]
+    elif not cohort.is_ready:
+        return [known, row(action([icon("download"), "Get this study"], {_GET: entry.id}))]
+    return [known, _ways_in(view, entry, "Explore the network")]
 
 
-def _ways_in(entry: Entry, has_network: bool) -> Node:
-    explore = has_network and link_button("Explore the network", f"./network?study={entry.id}")
-    return row(explore, "Samples" in entry.contents and _browse(entry), _details(entry))
+def _ways_in(view: View, entry: Entry, explore: str) -> Node:
+    look = "button primary" if entry.id == view[STUDY] else "button"
+    return row(
+        explore and _link(view, entry, explore, "network", look),
+        "Samples" in entry.contents and _link(view, entry, "Browse the samples", "samples"),
+        _link(view, entry, "Details", "study"),
+    )
 
 
-def _browse(entry: Entry) -> Node:
-    return link_button("Browse the samples", f"./samples?study={entry.id}")
+def _link(view: View, entry: Entry, label: str, page: str, look: str = "button") -> Node:
+    """What the user has set for one study does not follow them to another."""
+    anew = {} if entry.id == view[STUDY] else {CLEAR: "all", STUDY: entry.id}
+    return link(view, label, page, anew, look=look)
 
 
-def _details(entry: Entry) -> Node:
-    return link_button("Details", f"./study?study={entry.id}")
-
-
-def _how_to_get(entry: Entry) -> list[Node]:
+def _how_to_get(view: View, entry: Entry) -> list[Node]:
     files = [html.Li(html.A(name, href=address_of(name), rel="noreferrer")) for name in entry.files]
     return [
         html.P("Not on this machine yet. Without a connection here, fetch these files elsewhere:"),
         html.Ul(files),
         html.P(["Put them in ", html.Code(str(data_folder())), " and reload this page."]),
-        row(link_button("Download now", f"./?study={entry.id}")),
+        row(_link(view, entry, "Download now", "")),
     ]
 
 
-page = Page("", "Studies", "studies", _draw, [])
+page = Page("", "Studies", "studies", _draw, [_GET])

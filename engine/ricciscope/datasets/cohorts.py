@@ -17,7 +17,7 @@ from ricciscope.io.tables.r_data import read_r_data
 from ricciscope.jobs import Array, Job, caching, content_key, run
 from ricciscope.jobs.cache import ResultCache
 from ricciscope.jobs.context import PUBLIC
-from ricciscope.storage.archive import VERSION, read_study, write_study
+from ricciscope.storage.archive import VERSION, read_study, study_bytes
 from ricciscope.storage.importing import draft_study
 from ricciscope.study.inputs import Settings
 from ricciscope.study.model import Study
@@ -48,13 +48,13 @@ class Cohort:
         in_turn = Lock()
 
         def compute(name: str | None) -> Array:
-            file = io.BytesIO()
             with in_turn:
                 for needed in [name] if name else self.files:
                     fetch(needed)
-                if name is None:
-                    write_study(replace(self.draft(), title=self.title, source=self.source), file)
-            return np.frombuffer(file.getvalue(), np.uint8)
+                if name:
+                    return np.empty(0, np.uint8)
+                study = replace(self.draft(), title=self.title, source=self.source)
+                return np.frombuffer(study_bytes(study), np.uint8)
 
         addresses = list(map(address_of, self.files))
         key = content_key("cohort 1", VERSION, self.title, self.source, addresses)
@@ -66,9 +66,13 @@ class Cohort:
         """Whether it opens at once."""
         return ResultCache().has(self.plan(), len(self.files))
 
-    def open(self) -> Study:
+    def file(self) -> Array:
+        """The bytes of the study's file."""
         with caching(PUBLIC):
-            return read_study(io.BytesIO(run(self.plan()).tobytes()), self.id, self.title)
+            return run(self.plan())
+
+    def open(self) -> Study:
+        return read_study(io.BytesIO(self.file().tobytes()), self.id, self.title)
 
 
 def _nakayama() -> Study:
@@ -89,7 +93,7 @@ def _tcga(file: str) -> Study:
 
 
 _SHARED_FILES = (ID_TABLE, STRING_FILE, NETWORK_FILE)
-COHORTS = (
+_COHORTS = (
     Cohort(
         "nakayama",
         "Soft-tissue tumours (Nakayama et al. 2007)",
@@ -110,3 +114,4 @@ COHORTS = (
         for code, name in _TCGA.items()
     ),
 )
+COHORTS = {cohort.id: cohort for cohort in _COHORTS}

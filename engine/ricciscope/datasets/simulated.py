@@ -65,7 +65,9 @@ def _as_measured(values: pd.DataFrame) -> Expression:
         genes=pd.DataFrame({"symbol": values.index, "status": "symbol"}, values.index),
         normalisation=Normalisation(values.mean(axis=1)),
         annotations=pd.DataFrame(index=values.columns),
-        receipt=note("Expression", f"{len(values):,} simulated genes, on a log2 scale."),
+        receipt=note(
+            "Expression", f"{len(values):,} simulated genes, on a log2 scale.", code="expression"
+        ),
     )
 
 

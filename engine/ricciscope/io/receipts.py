@@ -1,16 +1,18 @@
 """What a reader did, as plain data that JSON can hold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TypeAlias, TypedDict
-
-import pandas as pd
 
 from ricciscope.errors import name_some
 
 
 class Note(TypedDict):
-    """One labelled sentence, with the full list behind it."""
+    """One labelled sentence, with the full list behind it.
 
+    Logic goes by the `code` and never by the words. Codes are stored; most notes need none.
+    """
+
+    code: str
     label: str
     text: str
     count: int
@@ -21,12 +23,14 @@ class Note(TypedDict):
 Receipt: TypeAlias = list[Note]
 
 
-def note(label: str, text: str, *, warning: bool = False) -> Receipt:
+def note(label: str, text: str, *, warning: bool = False, code: str = "") -> Receipt:
     """A receipt of one sentence. Receipts are joined with `+`."""
-    return [Note(label=label, text=text, count=0, items=[], warning=warning)]
+    return [Note(code=code, label=label, text=text, count=0, items=[], warning=warning)]
 
 
-def listing(label: str, text: str, items: Iterable[object], *, warning: bool = False) -> Receipt:
+def listing(
+    label: str, text: str, items: Iterable[object], *, warning: bool = False, code: str = ""
+) -> Receipt:
     """A sentence that counts the items, or nothing if there are none.
 
     >>> print(describe(listing("Self-loops", "Dropped", ["TP53", "JUN"])))
@@ -36,7 +40,18 @@ def listing(label: str, text: str, items: Iterable[object], *, warning: bool = F
     if not names:
         return []
     text = f"{text}: {len(names):,} ({name_some(names, most=3)})."
-    return [Note(label=label, text=text, count=len(names), items=names, warning=warning)]
+    return [Note(code=code, label=label, text=text, count=len(names), items=names, warning=warning)]
+
+
+def file_note(name: str, form: str = "") -> Receipt:
+    """The note that names the file that was read."""
+    text = f"{name}, {form}." if form else f"{name}."
+    return [Note(code="file", label="File", text=text, count=1, items=[name], warning=False)]
+
+
+def items_of(receipt: Receipt, code: str) -> list[str]:
+    """The items behind the notes that have this code."""
+    return [item for entry in receipt if entry["code"] == code for item in entry["items"]]
 
 
 def counted(count: int, noun: str) -> str:
@@ -46,17 +61,6 @@ def counted(count: int, noun: str) -> str:
     ('1 edge', '1,200 edges')
     """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def as_table(sections: Mapping[str, Receipt]) -> pd.DataFrame:
-    """Receipts by section, with a row for each sentence and then for each item behind it."""
-    rows = [
-        (title, entry["label"], text)
-        for title, notes in sections.items()
-        for entry in notes
-        for text in (entry["text"], *entry["items"])
-    ]
-    return pd.DataFrame(rows, columns=["Section", "Topic", "Entry"]).set_index("Section")
 
 
 def describe(receipt: Receipt) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.files import FilePath, read_text, suffix_of
 from ricciscope.io.orientation import SAMPLE_COLUMN
-from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.receipts import Receipt, file_note, listing, note
 from ricciscope.io.sample_names import match_samples
 from ricciscope.io.tables.layout import key
 from ricciscope.io.tables.reading import Table, read_table
@@ -38,7 +38,7 @@ def read_sample_sheet(
     """Read any table or a CLS file. The ids are in the column that names most of the `samples`."""
     samples = list(samples)
     if suffix_of(path) == ".cls":
-        receipt = note("File", f"{Path(path).name}: classes, in the order of the samples.")
+        receipt = file_note(Path(path).name, "classes in the order of the samples")
         return SampleSheet(read_classes(path, samples).to_frame(), receipt)
     table = read_table(path, sheet=sheet)
     column = table.require(id_column) if id_column else _find_ids(table, samples)

@@ -1,15 +1,17 @@
 """The study file: a ZIP of JSON and Parquet, laid out in docs/studies.md.
 
-Every later release must read version 1. Members are read by name and never unpacked to disk, and
-each value is given its type here, since a file may come from anyone.
+Every later release must read every version. Members are read by name and never unpacked to disk,
+and each value is given its type here, since a file may come from anyone.
 """
 
+import io
 import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any, get_args
@@ -23,14 +25,16 @@ from ricciscope.io.expression import Expression
 from ricciscope.io.expression.normalisation import Normalisation
 from ricciscope.io.expression.scales import Scale
 from ricciscope.io.receipts import Note, Receipt
+from ricciscope.jobs import caching
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
+from ricciscope.storage.migration import CODES_BY_LABEL, from_format_1
 from ricciscope.storage.parquet import from_parquet, to_parquet
 from ricciscope.storage.topologies import as_graph
 from ricciscope.study.inputs import Inputs
 from ricciscope.study.model import Study
 
 FORMAT = "ricciscope-study"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".ricciscope"
 MAX_BYTES = 2 * limits.MAX_BYTES
 MAX_JSON_BYTES = 2**28
@@ -45,7 +49,11 @@ class Summary:
     title: str
     source: str
     contents: Mapping[str, str]
-    simulated: bool
+
+
+def study_bytes(study: Study) -> bytes:
+    write_study(study, file := io.BytesIO())
+    return file.getvalue()
 
 
 def write_study(study: Study, file: IO[bytes]) -> None:
@@ -58,6 +66,7 @@ def write_study(study: Study, file: IO[bytes]) -> None:
         "title": study.title,
         "source": study.source,
         "simulated": study.simulated,
+        "publication": study.publication,
         "cluster_columns": study.cluster_columns,
         "contents": study.contents(),
         "settings": vars(study.settings),
@@ -83,13 +92,13 @@ def write_study(study: Study, file: IO[bytes]) -> None:
 
 def read_summary(path: Path) -> Summary:
     with _opened(path, path.name) as reader:
-        return _summary(reader.manifest())
+        return _summary(reader.manifest)
 
 
 def read_study(file: Path | IO[bytes], study_id: str, source: str) -> Study:
     """Read and check a whole study. Messages call the file `source`."""
-    with _opened(file, source) as reader:
-        manifest = reader.manifest()
+    with caching(study_id), _opened(file, source) as reader:
+        manifest = reader.manifest
         summary, settings = _summary(manifest), manifest["settings"]
         group, patient, topology, genes = (
             str(settings[name] or "") or None
@@ -115,15 +124,16 @@ def read_study(file: Path | IO[bytes], study_id: str, source: str) -> Study:
             networks=networks,
             distances=reader.numbers("distances") if reader.has("distances") else None,
             focus=tuple(map(str, settings["focus"])),
-            simulated=summary.simulated,
+            simulated=bool(manifest["simulated"]),
+            publication=str(manifest.get("publication") or "") or None,
             cluster_columns=tuple(map(str, manifest.get("cluster_columns", ()))),
             inputs=inputs,
             topology=topology,
             genes=genes,
-            receipt={str(title): _notes(notes) for title, notes in reader.json("receipt.json")},
+            receipt={str(name): reader.notes(part) for name, part in reader.json("receipt.json")},
         )
         _check_samples(study)
-        return study
+        return from_format_1(study) if manifest["version"] == 1 else study
 
 
 @dataclass(frozen=True)
@@ -160,6 +170,7 @@ class _Reader:
     archive: zipfile.ZipFile
     source: str
 
+    @cached_property
     def manifest(self) -> Any:
         manifest = self.json(_MANIFEST)
         _require(manifest["format"] == FORMAT and manifest["version"] >= 1, "another format")
@@ -200,7 +211,7 @@ class _Reader:
             network=self.optional_network("own"),
             metabolic=self.optional_network("metabolic"),
             gene_list=tuple(map(str, about["gene_list"])),
-            notes={name: _notes(notes) for name, notes in about["notes"].items()},
+            notes={name: self.notes(notes) for name, notes in about["notes"].items()},
         )
 
     def expression(self, folder: str) -> Expression:
@@ -222,8 +233,22 @@ class _Reader:
             genes=self.text(f"{folder}/genes")[["symbol", "status"]].rename_axis("name"),
             normalisation=fitted,
             annotations=self.text(f"{folder}/annotations"),
-            receipt=_notes(about["receipt"]),
+            receipt=self.notes(about["receipt"]),
         )
+
+    def notes(self, stored: Any) -> Receipt:
+        coded = self.manifest["version"] > 1
+        return [
+            Note(
+                code=str(entry["code"]) if coded else CODES_BY_LABEL.get(entry["label"], ""),
+                label=str(entry["label"]),
+                text=str(entry["text"]),
+                count=int(entry["count"]),
+                items=[str(item) for item in entry["items"]],
+                warning=bool(entry["warning"]),
+            )
+            for entry in stored
+        ]
 
     def optional_network(self, name: str) -> NetworkArrays | None:
         return self.network(f"networks/{name}") if self.has(f"networks/{name}/edges") else None
@@ -265,21 +290,7 @@ def _opened(file: Path | IO[bytes], source: str) -> Iterator[_Reader]:
 
 def _summary(manifest: Any) -> Summary:
     contents = {name: str(text) for name, text in manifest["contents"].items()}
-    texts = str(manifest["title"]), str(manifest["source"])
-    return Summary(*texts, contents, bool(manifest["simulated"]))
-
-
-def _notes(stored: Any) -> Receipt:
-    return [
-        Note(
-            label=str(entry["label"]),
-            text=str(entry["text"]),
-            count=int(entry["count"]),
-            items=[str(item) for item in entry["items"]],
-            warning=bool(entry["warning"]),
-        )
-        for entry in stored
-    ]
+    return Summary(str(manifest["title"]), str(manifest["source"]), contents)
 
 
 def _check_samples(study: Study) -> None:

@@ -7,11 +7,13 @@ import pandas as pd
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.expression import rescale
-from ricciscope.io.genes import to_symbols
-from ricciscope.io.receipts import Receipt
+from ricciscope.io.gene_names import find_gene
+from ricciscope.io.receipts import Receipt, note
 from ricciscope.io.tables.layout import key
+from ricciscope.jobs import caching, slow
+from ricciscope.narrative.receipts import about_analysis, about_samples
 from ricciscope.network.weighting import MIN_SAMPLES
-from ricciscope.storage import study_receipt, topologies
+from ricciscope.storage import topologies
 from ricciscope.study.inputs import Inputs, Settings
 from ricciscope.study.model import Study
 
@@ -30,9 +32,18 @@ def redraft(study: Study, settings: Settings | None = None) -> Study:
 
     Its networks are kept unless a setting bears on them, so most changes need no download.
     """
-    given = {
-        name: value for name, value in vars(settings or Settings()).items() if value is not None
-    }
+    with caching(study.id):
+        return _redraft(study, settings or Settings())
+
+
+@slow("Preparing the networks")
+def preview(study: Study, settings: Settings) -> Study:
+    """What a re-run would store. It gives a built-in study the receipt that it comes without."""
+    return study if study.receipt and settings == Settings() else redraft(study, settings)
+
+
+def _redraft(study: Study, settings: Settings) -> Study:
+    given = {name: value for name, value in vars(settings).items() if value is not None}
     chosen, inputs = replace(study.settings, **given), study.inputs
     if inputs.measured is not None and chosen.scale and chosen.scale != inputs.measured.scale:
         measured = rescale(inputs.measured, chosen.scale)
@@ -45,6 +56,10 @@ def redraft(study: Study, settings: Settings | None = None) -> Study:
     )
     if group and group == patient:
         raise InputError(f"“{group}” cannot name both the groups and the patients.")
+    focus = study.focus
+    if settings.focus is not None:
+        focus, remarks = _focus(settings.focus, genes)
+        inputs = replace(inputs, notes={**inputs.notes, "focus": remarks})
     draft = replace(
         study,
         inputs=inputs,
@@ -52,7 +67,7 @@ def redraft(study: Study, settings: Settings | None = None) -> Study:
         sheet=inputs.typed_sheet(group, patient),
         group_column=group,
         patient_column=patient,
-        focus=_spelled(chosen.focus or (), genes),
+        focus=focus,
     )
     networks: dict[str, Receipt] = {}
     if values is not None:
@@ -63,11 +78,6 @@ def redraft(study: Study, settings: Settings | None = None) -> Study:
     elif given.keys() & {"scale", "topology", "genes"}:
         raise InputError(f"{study.title} has no expression, so its network is as it came.")
     return replace(draft, receipt=_receipt(draft, networks))
-
-
-def with_receipt(study: Study) -> Study:
-    """A built-in study comes without one."""
-    return study if study.receipt else redraft(study)
 
 
 def usual_group_column(sheet: pd.DataFrame) -> str | None:
@@ -97,10 +107,12 @@ def _column(inputs: Inputs, name: str | None) -> str | None:
     return str(alike[0])
 
 
-def _spelled(focus: tuple[str, ...], genes: pd.Index) -> tuple[str, ...]:
-    others = [gene for gene in focus if gene not in genes]
-    spellings = to_symbols(others, among=genes) if others else {}
-    return tuple(dict.fromkeys(spellings.get(gene, gene) for gene in focus))
+def _focus(typed: tuple[str, ...], genes: pd.Index) -> tuple[tuple[str, ...], Receipt]:
+    """The genes under the study's names for them. One that it lacks stays as it was typed."""
+    found = {name: find_gene(name, genes) for name in typed}
+    remarks = " ".join(remark for _, remark in found.values() if remark)
+    symbols = dict.fromkeys(match.symbol or name for name, match in found.items())
+    return tuple(symbols), note("Focus genes", remarks) if remarks else []
 
 
 def _with_topologies(draft: Study, before: Study) -> tuple[Study, dict[str, Receipt]]:
@@ -119,8 +131,8 @@ def _with_topologies(draft: Study, before: Study) -> tuple[Study, dict[str, Rece
 def _receipt(draft: Study, networks: dict[str, Receipt]) -> dict[str, Receipt]:
     inputs = draft.inputs
     sections = {
-        "Samples": study_receipt.about_samples(draft) + inputs.notes.get("sheet", []),
-        "Analysis": study_receipt.about_analysis(draft),
+        "Samples": about_samples(draft) + inputs.notes.get("sheet", []),
+        "Analysis": inputs.notes.get("focus", []) + about_analysis(draft),
         "Expression": inputs.measured.receipt if inputs.measured else [],
         **{f"Added samples {n}": batch.receipt for n, batch in enumerate(inputs.added, 1)},
         **{title: inputs.notes.get(name, []) for name, title in _INPUT_SECTIONS.items()},

@@ -3,7 +3,6 @@
 Each function returns the study as it is stored now, and its `.id` is the one to go on with.
 """
 
-import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import chain, count
@@ -14,19 +13,21 @@ import pandas as pd
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.expression import Expression
 from ricciscope.io.files import FilePath
-from ricciscope.samples.clustering import FROM_CLUSTERS
+from ricciscope.jobs import caching
+from ricciscope.samples.clustering import FROM_CLUSTERS, Clustering
 from ricciscope.storage import store
-from ricciscope.storage.archive import read_study
+from ricciscope.storage.archive import read_study, write_study
 from ricciscope.storage.drafts import MAX_TITLE, checked_title, redraft
 from ricciscope.storage.library import BUILT_IN, find_study, list_studies, open_study
 from ricciscope.study.inputs import Settings
 from ricciscope.study.model import Study
 from ricciscope.study.sheets import sheet_rows, spelled_like
+from ricciscope.writing import replacing
 
 
 def store_study(draft: Study) -> Study:
     """Store a draft as a new study. It never takes the place or the title of another."""
-    with store.changing():
+    with caching(), store.changing():
         return store.load(_write_new(draft))
 
 
@@ -40,24 +41,38 @@ def rerun_study(study_id: str, settings: Settings) -> Study:
     return _change(study_id, lambda study: redraft(study, settings))
 
 
-def set_groups(study_id: str, labels: pd.Series | Mapping[str, object], column: str) -> Study:
+def set_groups(
+    study_id: str,
+    labels: Clustering | pd.Series | Mapping[str, object],
+    column: str,
+    *,
+    from_clusters: bool | None = None,
+) -> Study:
     """Add labels by sample to the sheet, and make them the groups.
 
     No column is overwritten: if `column` holds other labels, the new one gets a number.
+
+    from_clusters: whether the labels were found from these same data, which rules out p-values.
+        A `Clustering`, its `.labels` and Series made from those say so themselves; a dict cannot.
     """
+    series = labels.labels if isinstance(labels, Clustering) else labels
+    if from_clusters is None and FROM_CLUSTERS in getattr(series, "attrs", ()):
+        from_clusters = True
 
     def change(study: Study) -> Study:
         sheet = study.inputs.sheet
-        new = sheet_rows(pd.Series(labels).to_frame("label"), sheet.index)["label"]
+        new = sheet_rows(pd.Series(series).to_frame("label"), sheet.index)["label"]
         stem = checked_title(column)
         names = chain([stem], (f"{stem} ({number})" for number in count(2)))
         name = next(name for name in names if name not in sheet or (sheet[name] == new).all())
         inputs = replace(
-            study.inputs, sheet=sheet.join(new.rename(name)) if name not in sheet else sheet
+            study.inputs, sheet=sheet if name in sheet else sheet.join(new.rename(name))
         )
-        marked = (name,) * bool(getattr(labels, "attrs", {}).get(FROM_CLUSTERS))
-        study = replace(study, cluster_columns=study.cluster_columns + marked)
-        return redraft(replace(study, inputs=inputs), Settings(group_column=name))
+        marked = study.cluster_columns
+        if from_clusters is not None:
+            marked = tuple(one for one in marked if one != name) + (name,) * from_clusters
+        study = replace(study, inputs=inputs, cluster_columns=marked)
+        return redraft(study, Settings(group_column=name))
 
     return _change(study_id, change)
 
@@ -85,7 +100,7 @@ def add_samples(study_id: str, new: Expression, sheet: pd.DataFrame | None = Non
 
 
 def delete_study(study_id: str) -> None:
-    """Delete a stored study for good, even a damaged one. The caller asks for confirmation."""
+    """Delete a stored study for good, even a damaged one, with its results and uploads."""
     with store.changing():
         if not (entry := find_study(study_id)).stored:
             raise InputError(f"{entry.title} is built in, and cannot be deleted.")
@@ -97,8 +112,9 @@ def save_study(study_id: str, path: FilePath) -> None:
     path = Path(path)
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path}: give a file's name, in a folder that exists.")
-    scrap = path.with_name(f".{secrets.token_hex(8)}.part")
-    store.write_file(open_study(study_id), path, scrap=scrap)
+    study = open_study(study_id)
+    with caching(study_id), replacing(path) as file:
+        write_study(study, file)
 
 
 def open_study_file(path: FilePath) -> Study:
@@ -107,7 +123,7 @@ def open_study_file(path: FilePath) -> Study:
 
 
 def _change(study_id: str, change: Callable[[Study], Study]) -> Study:
-    with store.changing():
+    with caching(study_id), store.changing():
         before = open_study(study_id)
         study = change(before)
         if study_id not in BUILT_IN:

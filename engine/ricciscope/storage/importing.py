@@ -1,9 +1,9 @@
 """The one way from files to a draft, for the browser, the command line and a notebook."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeGuard
 
@@ -15,8 +15,8 @@ from ricciscope.io import catalogue
 from ricciscope.io.expression import Expression, expression_from_frame, read_expression
 from ricciscope.io.files import FilePath
 from ricciscope.io.genes import ID_TABLE
-from ricciscope.io.networks.reading import read_network
-from ricciscope.io.receipts import Receipt, listing
+from ricciscope.io.networks.reading import about_pieces, read_network
+from ricciscope.io.receipts import Receipt, items_of, listing
 from ricciscope.io.references.gene_lists import read_gene_list
 from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.io.sheets import SampleSheet, read_sample_sheet
@@ -62,7 +62,9 @@ def draft_study(
             expression = read_expression(expression, scale=settings.scale)
         inputs = _inputs(expression, sheet, network, metabolic_model, gene_list)
         study = Study("", "", "", group_column=usual_group_column(inputs.sheet), inputs=inputs)
-    files = _file_names(study.inputs)
+    inputs = study.inputs
+    read = inputs.measured.receipt if inputs.measured else []
+    files = items_of(list(chain(read, *inputs.notes.values())), "file")
     usual = Path(files[0].removesuffix(".gz")).stem[:MAX_TITLE] if files else "My study"
     source = f"Imported from {name_some(files)}." if files else "Imported from tables in memory."
     return redraft(replace(study, title=checked_title(title or usual), source=source), settings)
@@ -124,11 +126,7 @@ def _ready_made(graph: nx.Graph, samples: int | None) -> Study:
     if samples := samples or graph.graph.get("samples"):
         network.graph["samples"] = int(samples)
     lone = listing("Genes without an edge", "Left out", arrays.genes[arrays.degrees == 0])
-    inputs = Inputs(notes={"network": graph.graph.get("receipt", []) + lone})
+    # The graph may have been edited since it was read.
+    read = [entry for entry in graph.graph.get("receipt", []) if entry["code"] != "pieces"]
+    inputs = Inputs(notes={"network": read + lone + about_pieces(arrays)})
     return Study("", "", "", networks={READY_MADE: network}, inputs=inputs)
-
-
-def _file_names(inputs: Inputs) -> list[str]:
-    receipts = [inputs.measured.receipt if inputs.measured else [], *inputs.notes.values()]
-    texts = [entry["text"] for notes in receipts for entry in notes if entry["label"] == "File"]
-    return [re.split(r", |: |\.$", text)[0] for text in texts]

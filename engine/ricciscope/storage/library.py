@@ -12,6 +12,7 @@ from ricciscope.io.networks.reading import NETWORK_FILE
 from ricciscope.jobs import slow
 from ricciscope.jobs.context import changed
 from ricciscope.storage import store
+from ricciscope.storage.archive import study_bytes
 from ricciscope.study.model import Study
 
 
@@ -51,7 +52,7 @@ BUILT_IN = {
         ),
         *(
             Entry(c.id, c.title, c.source, _opened_once(c.open), c.files, {"Samples": c.samples})
-            for c in COHORTS
+            for c in COHORTS.values()
         ),
     )
 }
@@ -65,6 +66,7 @@ def list_studies() -> list[Entry]:
 
 def find_study(study_id: str) -> Entry:
     """One study's entry."""
+    store.notice_changes()
     if study_id in BUILT_IN:
         return BUILT_IN[study_id]
     if not store.is_stored(study_id):
@@ -76,6 +78,15 @@ def find_study(study_id: str) -> Entry:
 def open_study(study_id: str) -> Study:
     """Open a study by its id, such as "ewing" or "simulated", downloading its files if need be."""
     return find_study(study_id).open()
+
+
+def study_file(study_id: str) -> bytes:
+    """A study as one file. Only the two small ones that are never kept have to be written."""
+    if find_study(study_id).stored:
+        return store.content(study_id)
+    if study_id in COHORTS:
+        return COHORTS[study_id].file().tobytes()
+    return study_bytes(open_study(study_id))
 
 
 @cache  # one answer for the whole run

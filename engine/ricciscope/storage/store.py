@@ -1,22 +1,30 @@
 """The user's studies: one file each, which is only ever replaced whole."""
 
-import os
+import gc
+import io
 import re
+import threading
 import unicodedata
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
 from filelock import FileLock
 
 from ricciscope.folders import home_folder, private_folder
-from ricciscope.jobs import memo, memoised, slow
+from ricciscope.jobs import caching, memo, memoised, scheduler, slow
+from ricciscope.jobs.cache import ResultCache
+from ricciscope.storage import uploads
 from ricciscope.storage.archive import SUFFIX, Summary, read_study, read_summary, write_study
 from ricciscope.study.model import Study
+from ricciscope.writing import replacing
 
 _ID = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file can have these names on Windows
+
+_in_memory: dict[Path, tuple[int, ...]] = {}  # the version of each file that the memo may hold
+_noticing = threading.RLock()
 
 
 def stored_ids() -> list[str]:
@@ -30,17 +38,40 @@ def is_stored(study_id: str) -> bool:
 
 def load(study_id: str) -> Study:
     """Read once, and again whenever any process has changed the file."""
-    return _load(_path(study_id), _stamp(study_id))
+    with caching(study_id):
+        return _load(_path(study_id), _version(study_id))
 
 
 def summary(study_id: str) -> Summary:
-    return _summary(_path(study_id), _stamp(study_id))
+    return _summary(_path(study_id), _version(study_id))
+
+
+def content(study_id: str) -> bytes:
+    with _file_turn():
+        return _path(study_id).read_bytes()
+
+
+def notice_changes() -> None:
+    """Let go of every version that this or another process has replaced or deleted."""
+    with _noticing:
+        outdated = [path for path, stamp in _in_memory.items() if _is_outdated(path, stamp)]
+        for path in outdated:
+            del _in_memory[path]
+            if path == _path(path.stem) and not path.exists():
+                scheduler.forget(path.stem)
+                ResultCache().erase(path.stem)
+                uploads.erase(path.stem)
+        if outdated:
+            memo.clear()
+            gc.collect()
 
 
 @contextmanager
 def changing() -> Iterator[None]:
-    """Keeps other writers waiting, from reading a study to writing it back. Readers never wait."""
+    """Keeps other writers waiting, from reading a study to writing it back."""
     with FileLock(private_folder(_folder()) / ".lock"):
+        for scrap in [*_folder().glob("*.part"), _folder() / ".writing"]:  # of killed writers
+            scrap.unlink(missing_ok=True)
         yield
 
 
@@ -53,27 +84,28 @@ def free_id(title: str, reserved: Container[str]) -> str:
 
 
 def write(study: Study, study_id: str) -> None:
-    """Call it while `changing`. A killed write leaves only a scrap, which the next one replaces."""
-    write_file(study, _path(study_id), scrap=_folder() / ".writing")
-
-
-def write_file(study: Study, path: Path, *, scrap: Path) -> None:
-    """Write to `scrap`, and give it its name once it is whole and on the disk."""
-    try:
-        with open(scrap, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            write_study(study, file)
-            file.flush()
-            os.fsync(file.fileno())
-        scrap.replace(path)
-    finally:
-        scrap.unlink(missing_ok=True)
+    """Call it while `changing`."""
+    with ExitStack() as until_replaced, replacing(_path(study_id)) as file:
+        write_study(study, file)
+        until_replaced.enter_context(_file_turn())
 
 
 def remove(study_id: str) -> None:
-    """Call it while `changing`."""
-    _path(study_id).unlink()
-    (_folder() / ".writing").unlink(missing_ok=True)
-    memo.clear()
+    """With its results, tasks, uploads and values in memory. Call it while `changing`."""
+    with _noticing:  # another thread that noticed first would stop the task that is deleting
+        _version(study_id)
+        with _file_turn():
+            _path(study_id).unlink()
+        notice_changes()
+
+
+@contextmanager
+def _file_turn() -> Iterator[None]:
+    """Held to open, replace or delete a study's file: Windows does neither to an open one."""
+    with ExitStack() as held:
+        with suppress(OSError):  # where no lock can be made, no study can be replaced either
+            held.enter_context(FileLock(_folder() / ".turn"))
+        yield
 
 
 def _folder() -> Path:
@@ -84,16 +116,30 @@ def _path(study_id: str) -> Path:
     return _folder() / f"{study_id}{SUFFIX}"
 
 
-def _stamp(study_id: str) -> tuple[int, ...]:
-    status = _path(study_id).stat()
+def _version(study_id: str) -> tuple[int, ...]:
+    with _noticing:
+        notice_changes()
+        return _in_memory.setdefault(_path(study_id), _stamp(_path(study_id)))
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    status = path.stat()
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
+def _is_outdated(path: Path, stamp: tuple[int, ...]) -> bool:
+    try:
+        return _stamp(path) != stamp
+    except FileNotFoundError:
+        return True
+
+
 @slow("Opening the study")
-def _load(path: Path, stamp: tuple[int, ...]) -> Study:
-    return read_study(path, path.stem, path.name)
+def _load(path: Path, version: tuple[int, ...]) -> Study:
+    return read_study(io.BytesIO(content(path.stem)), path.stem, path.name)
 
 
 @memoised
-def _summary(path: Path, stamp: tuple[int, ...]) -> Summary:
-    return read_summary(path)
+def _summary(path: Path, version: tuple[int, ...]) -> Summary:
+    with _file_turn():
+        return read_summary(path)

@@ -38,18 +38,19 @@ class Topologies:
     receipt: dict[str, Receipt]
 
 
-def available(inputs: Inputs) -> tuple[list[str], list[str]]:
+def available(inputs: Inputs) -> tuple[dict[str, str], dict[str, str]]:
     """The topologies and the gene choices that these inputs allow."""
     lacking = {"own": inputs.network is None, "metabolic": inputs.metabolic is None}
-    topologies = [name for name in TOPOLOGIES if not lacking.get(name)]
-    return topologies, [name for name in GENE_CHOICES if name != "own" or inputs.gene_list]
+    topologies = {name: text for name, text in TOPOLOGIES.items() if not lacking.get(name)}
+    genes = {name: text for name, text in GENE_CHOICES.items() if name != "own" or inputs.gene_list}
+    return topologies, genes
 
 
 def choose(inputs: Inputs, topology: str | None, genes: str | None) -> tuple[str, str]:
     """Check both choices, and fill in the defaults."""
     topologies, gene_choices = available(inputs)
     usual = "string" if inputs.gene_list else "paper"
-    topology = topology or (topologies[-1] if topologies[-1] not in _CREDITS else usual)
+    topology = topology or next((one for one in ("metabolic", "own") if one in topologies), usual)
     for name, value, allowed in (
         ("topology", topology, topologies),
         ("genes", genes, gene_choices),
@@ -108,7 +109,7 @@ def _load(inputs: Inputs, name: str, measured: pd.Index) -> tuple[NetworkArrays,
         own = inputs.network if name == "own" else inputs.metabolic
         network, origin = as_arrays(own, weighted=False), TOPOLOGIES[name]
     size = f"{len(network.genes):,} genes and {len(network.edges):,} edges"
-    return _respelled(network, measured), note("Source", f"{origin}: {size}.")
+    return _respelled(network, measured), note("Source", f"{origin}: {size}.", code="source")
 
 
 def _paper() -> NetworkArrays:

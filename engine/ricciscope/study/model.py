@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import networkx as nx
 import pandas as pd
@@ -14,6 +15,8 @@ from ricciscope.io.receipts import Receipt
 from ricciscope.jobs import slow
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
 from ricciscope.network.weighting import MIN_SAMPLES, weight_quietly
+from ricciscope.samples.clustering import FROM_CLUSTERS
+from ricciscope.study.copies import handed_out
 from ricciscope.study.inputs import PAPER_FOCUS, Inputs, Settings
 
 ALL_SAMPLES = "All samples"
@@ -23,11 +26,17 @@ CENTRED = (
     "These values are centred on 0, like z-scores or log ratios. They do not say how much a gene "
     "is expressed, which distances between samples need. Correlations and curvature still work."
 )
+_EDITABLE = {
+    *("sheet", "labels", "groups", "expression", "distances", "inputs", "receipt"),
+    *("curvature_graph", "clustering_graph", "networks"),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     """Expression, a sample sheet and topologies; or ready-made parts in their place.
+
+    Everyone who opens a study shares it, so a user's program is given copies of its parts.
 
     Attributes:
         id: The study's name in links and commands.
@@ -68,20 +77,26 @@ class Study:
     genes: str | None = None
     receipt: Mapping[str, Receipt] = field(default_factory=dict, repr=False)
 
+    if not TYPE_CHECKING:  # or mypy would let any misspelt attribute pass
+
+        def __getattribute__(self, name):
+            value = object.__getattribute__(self, name)
+            return handed_out(value) if name in _EDITABLE else value
+
     def __deepcopy__(self, _: object) -> "Study":
         return self  # a copy of a result is still about this study
 
     @property
     def measured(self) -> Expression:
         """The cohort as it was read and normalised: give it to `read_expression` as `like`."""
-        if self.inputs.measured is None:
+        if (measured := self.inputs.measured) is None:
             raise MissingInputError(f"This needs expression values, and {self.title} has none.")
-        return self.inputs.measured
+        return measured
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         """The choices in force."""
-        scale = self.inputs.measured.scale if self.inputs.measured else None
+        scale = measured.scale if (measured := self.inputs.measured) else None
         columns = self.group_column or "", self.patient_column or ""
         return Settings(*columns, scale, self.topology, self.genes, self.focus)
 
@@ -95,7 +110,9 @@ class Study:
         """Each sample's group; missing where it has none."""
         if self.group_column is None:
             return pd.Series(None, self.sheet.index, dtype=object, name="label")
-        return self.sheet[self.group_column].rename("label")
+        labels = self.sheet[self.group_column].rename("label")
+        labels.attrs = {FROM_CLUSTERS: True} if self.groups_are_clusters else {}
+        return labels
 
     @cached_property
     def groups(self) -> list[str]:
@@ -108,11 +125,11 @@ class Study:
 
     def expression_of(self, group: str | None = None) -> pd.DataFrame:
         """A group's log2 expression; by default, every sample's."""
-        if self.expression is None:
+        if (values := self.expression) is None:
             raise MissingInputError(f"This needs expression values, and {self.title} has none.")
         if group is None or (group == ALL_SAMPLES and group not in self.labels.to_numpy()):
-            return self.expression
-        return self.expression[self.labels.index[self.labels == self.choose_group(group)]]
+            return values
+        return values[self.labels.index[self.labels == self.choose_group(group)]]
 
     def expression_levels(self) -> pd.DataFrame:
         """Every sample's log2 expression, for an analysis that takes it as an amount."""
@@ -135,11 +152,11 @@ class Study:
 
     def network(self, group: str | None = None) -> nx.Graph:
         """A group's weighted network."""
-        return _weighted(self, self.choose_group(group))[0]
+        return handed_out(_weighted(self, self.choose_group(group))[0])
 
     def arrays(self, group: str | None = None) -> NetworkArrays:
         """A group's weighted network, ready for the curvature functions."""
-        return _weighted(self, self.choose_group(group))[1]
+        return handed_out(_weighted(self, self.choose_group(group))[1])
 
     def focus_genes(self, group: str | None = None) -> list[str]:
         """The focus genes in a group's network; if there are none, its best-connected gene."""

@@ -2,15 +2,18 @@
 
 from dash import html
 
+from ricciscope_dashboard.components.study_settings import NAME
 from ricciscope_dashboard.pages.importing import choosing, review
+from ricciscope_dashboard.pages.importing.reading import DRAFT, OPTIONS, STAGE, UPLOADS
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.view import Page, View
 
 
 def _draw(view: View) -> Node:
-    step = view.choice("step", ("files", "review"))
-    draw = choosing.page if step == "files" else review.page
+    draw = choosing.page if view[STAGE] == "files" else review.page
     return html.Div(draw(view), className="stack importing")
 
 
-page = Page("import", "Import", "upload", _draw, [], in_menu=False)
+page = Page(
+    "import", "Import", "upload", _draw, [STAGE, DRAFT, NAME, *UPLOADS, *OPTIONS], in_menu=False
+)

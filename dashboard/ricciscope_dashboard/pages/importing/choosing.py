@@ -7,34 +7,40 @@ from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import heading
 from ricciscope_dashboard.components.study_settings import box
 from ricciscope_dashboard.components.upload import upload
-from ricciscope_dashboard.pages.importing.reading import OPTIONS, only_file
+from ricciscope_dashboard.pages.importing import reading
+from ricciscope_dashboard.pages.importing.reading import DRAFT, EXPRESSION, NETWORK, SAVED, STAGE
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.uploads import discard
-from ricciscope_dashboard.routing.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
 _EXPRESSION = "CSV, TSV, Excel, featureCounts, salmon, GCT, GEO, h5ad, or several GDC files"
 _SHEET = "A row for each sample, with its subtype; or a CLS file. You can do without."
 _OPTIONAL = (
-    ("platform", "Platform", "For microarrays: the table of probes and their genes"),
-    ("network", "Your own network", "Edge list, SIF, GraphML, HPRD, BioGRID or STRING links"),
-    ("list", "Your cancer genes", "A list of symbols, or an export of OncoKB or COSMIC"),
-    ("model", "Metabolic model", "SBML, for curvature on a metabolic network"),
+    (reading.PLATFORM, "Platform", "For microarrays: the table of probes and their genes"),
+    (NETWORK, "Your own network", "Edge list, SIF, GraphML, HPRD, BioGRID or STRING links"),
+    (reading.GENE_LIST, "Your cancer genes", "A list of symbols, or an export of OncoKB or COSMIC"),
+    (reading.MODEL, "Metabolic model", "SBML, for curvature on a metabolic network"),
 )
 
 
 def page(view: View) -> Node:
     cohort = [
-        upload(view, "expression", "Expression", _EXPRESSION, several=True),
-        upload(view, "sheet", "Sample sheet", _SHEET),
+        upload(view, EXPRESSION, "Expression", _EXPRESSION, several=True),
+        upload(view, reading.SHEET, "Sample sheet", _SHEET),
     ]
     optional = [upload(view, *field) for field in _OPTIONAL]
-    if view.texts("network"):
-        optional.append(upload(view, "info", "Protein info", "Only for a file of STRING links"))
+    if view.given(NETWORK):
+        optional.append(
+            upload(view, reading.INFO, "Protein info", "Only for a file of STRING links")
+        )
     onward = remark("Choose an expression file to go on.")
-    if view.texts("expression") or view.texts("network"):
+    if tickets := view.given(EXPRESSION) or view.given(NETWORK):
         # What was chosen for other files may not fit these.
-        changes = {"step": "review", **dict.fromkeys(OPTIONS)}
+        changes = {
+            **dict.fromkeys(reading.OPTIONS),
+            STAGE: "review",
+            DRAFT: view[DRAFT] or tickets[0],
+        }
         onward = action("Read the files", changes, look="button primary")
     steps = [
         box("Your cohort", html.Div(cohort, className="halves")),
@@ -49,8 +55,8 @@ def page(view: View) -> Node:
         row(onward),
         box(
             "Or open a saved study",
-            upload(view, "saved", "Study file", "A .ricciscope file, such as a colleague's"),
-            row(edit_button("Open it", open_saved_study)) if view.texts("saved") else None,
+            upload(view, SAVED, "Study file", "A .ricciscope file, such as a colleague's"),
+            row(edit_button("Open it", open_saved_study)) if view.given(SAVED) else None,
         ),
     ]
     answer = "Choose your files. They stay on this computer, and you will see what was read."
@@ -59,9 +65,8 @@ def page(view: View) -> Node:
 
 @edit
 def open_saved_study(view: View) -> Changes:
-    file = only_file(view, "saved")
-    if file is None:
+    if (file := SAVED.first(view)) is None:
         return {}
     study = open_study_file(file)
-    discard([file])
-    return {"*": "all", PAGE: "study", "study": study.id}
+    reading.finish(view)
+    return {CLEAR: "all", PAGE: "study", STUDY: study.id}

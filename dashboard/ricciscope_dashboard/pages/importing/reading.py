@@ -1,92 +1,90 @@
-"""Uploads as a draft. An upload never changes, so what was read from it is remembered."""
+"""The wizard's address as a draft. An upload never changes, so what is read is remembered."""
 
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from ricciscope.errors import InputError
 from ricciscope.io import limits
-from ricciscope.io.expression import read_expression
-from ricciscope.io.files import suffix_of
-from ricciscope.io.networks.reading import read_network
-from ricciscope.io.sbml import read_metabolic_network
-from ricciscope.io.sheets import read_sample_sheet
-from ricciscope.jobs import memo, memoised
-from ricciscope.storage.importing import draft_study, prepare_names
+from ricciscope.jobs import memo, slow
+from ricciscope.storage import uploads
+from ricciscope.storage.from_files import draft_from_files
 from ricciscope.study.model import Study
-from ricciscope_dashboard.components.study_settings import KEYS, chosen_settings
-from ricciscope_dashboard.routing.uploads import discard, uploaded
-from ricciscope_dashboard.routing.view import View
+from ricciscope_dashboard.components.study_settings import SETTINGS, chosen_settings
+from ricciscope_dashboard.routing.parameters import Choice, Integer, Texts
+from ricciscope_dashboard.routing.uploads import Files
+from ricciscope_dashboard.routing.view import Parameter, Text, View
 
-OPTIONS = (
-    *KEYS,
-    *("genes_in", "decimal", "ids", "weights", "types", "n"),
-    *("worksheet", "sheet_worksheet", "network_worksheet"),
+
+class DraftFiles(Files):
+    """They belong to no study yet, so they outlast the deletion of any."""
+
+    def user(self, view: View) -> str:
+        return _user(view[DRAFT])
+
+    def first(self, view: View) -> Path | None:
+        return next(iter(view[self]), None)
+
+
+STAGE = Choice("stage", ("files", "review"))
+DRAFT = Text("draft")
+"""Tells one run of the wizard from another, from its first review on."""
+
+EXPRESSION, SHEET, PLATFORM = map(DraftFiles, ("expression", "sheet", "platform"))
+NETWORK, INFO, GENE_LIST = map(DraftFiles, ("network", "info", "list"))
+MODEL, SAVED = map(DraftFiles, ("model", "saved"))
+UPLOADS = (EXPRESSION, SHEET, PLATFORM, NETWORK, INFO, GENE_LIST, MODEL, SAVED)
+
+GENES_IN = Choice("genes_in", {"rows": "Rows", "columns": "Columns"}, "")
+DECIMAL = Choice("decimal", {".": "Point", ",": "Comma"}, "")
+WEIGHTS = Choice(
+    "weights", {"strength": "Strengths", "length": "Lengths", "correlation": "Correlations"}, ""
 )
-"""Every key of the URL that bears on a draft, but for the uploads."""
+IDS, TYPES, SAMPLES = Text("ids"), Texts("types"), Integer("n", 0, 0, limits.MAX_SAMPLES)
+WORKSHEETS = {
+    EXPRESSION: Text("worksheet"),
+    SHEET: Text("sheet_worksheet"),
+    NETWORK: Text("network_worksheet"),
+}
+_READING = (GENES_IN, DECIMAL, WEIGHTS, IDS, TYPES, SAMPLES, *WORKSHEETS.values())
+OPTIONS: tuple[Parameter[Any], ...] = (*SETTINGS, *_READING)
+"""All that bears on a draft, but for the uploads."""
 
-_UPLOADS = ("expression", "sheet", "platform", "network", "info", "list", "model")
-_expression = memoised(read_expression)
-_sheet = memoised(read_sample_sheet)
-_network = memoised(read_network)
-_model = memoised(read_metabolic_network)
-_draft = memoised(draft_study)
-_one_at_a_time = Lock()  # a reload waits for the reading that is under way
-
-
-def only_file(view: View, key: str) -> Path | None:
-    return next(iter(uploaded(view, key)), None)
+_drafted = slow("Reading the files")(draft_from_files)
 
 
 def draft(view: View) -> Study:
-    files, settings = tuple(uploaded(view, "expression")), chosen_settings(view)
-    sheet, network, model = (only_file(view, key) for key in ("sheet", "network", "model"))
-    given: dict[str, Any] = {"sheet": sheet}
-    with _one_at_a_time:
-        if files:
-            prepare_names(own_network=network is not None)
-            given["expression"] = expression = _expression(
-                files,
-                scale=settings.scale,
-                platform=only_file(view, "platform"),
-                genes_in=view.text("genes_in"),
-                sheet=view.text("worksheet"),
-                decimal=view.text("decimal"),
-            )
-            if sheet:
-                given["sheet"] = _sheet(
-                    sheet,
-                    tuple(expression.values.columns),
-                    id_column=view.text("ids"),
-                    sheet=view.text("sheet_worksheet"),
-                )
-        return _draft(
-            **given,
-            network=network
-            and _network(
-                network,
-                weights="ignore" if files else view.text("weights"),
-                types=tuple(view.texts("types")) or None,
-                info=only_file(view, "info"),
-                sheet=view.text("network_worksheet"),
-            ),
-            metabolic_model=model and _model(model),
-            gene_list=only_file(view, "list"),
-            network_samples=None if files else view.integer("n", 0, 0, limits.MAX_SAMPLES),
-            settings=settings,
-        )
+    return _drafted(
+        tuple(view[EXPRESSION]),
+        chosen_settings(view),
+        sheet=SHEET.first(view),
+        platform=PLATFORM.first(view),
+        network=NETWORK.first(view),
+        string_info=INFO.first(view),
+        gene_list=GENE_LIST.first(view),
+        metabolic_model=MODEL.first(view),
+        genes_in=view[GENES_IN],
+        decimal=view[DECIMAL],
+        worksheet=view[WORKSHEETS[EXPRESSION]],
+        sheet_worksheet=view[WORKSHEETS[SHEET]],
+        network_worksheet=view[WORKSHEETS[NETWORK]],
+        id_column=view[IDS],
+        types=tuple(view[TYPES]),
+        weights=view[WEIGHTS],
+        network_samples=view[SAMPLES],
+        unchanging=True,
+    )
 
 
-def forget(view: View) -> None:
-    """Free the uploads, and the memory that their values take."""
-    discard([file for key in _UPLOADS for file in uploaded(view, key)])
+def finish(view: View) -> None:
+    """Free the uploads, those that they replaced, and the memory that their values take."""
+    for key in UPLOADS:
+        with suppress(InputError):  # it is gone already
+            uploads.discard(view[key])
+    for run in (view[DRAFT], ""):
+        uploads.release(_user(run))
     memo.clear()
 
 
-def workbooks(view: View) -> list[str]:
-    """The uploads that may have several worksheets."""
-    try:
-        files = {key: only_file(view, key) for key in ("expression", "sheet", "network")}
-    except InputError:  # the draft says which is gone
-        return []
-    return [key for key, file in files.items() if file and suffix_of(file).startswith(".xls")]
+def _user(run: str) -> str:
+    return f"(draft {run})"

@@ -1,27 +1,32 @@
 """Renaming a study, saving it to a file, and deleting it."""
 
-import tempfile
+import io
+from urllib.parse import urlencode
 
 import flask
 from dash import html
 
 from ricciscope.errors import InputError
-from ricciscope.folders import home_folder, private_folder
-from ricciscope.storage.archive import SUFFIX, write_study
+from ricciscope.storage.archive import SUFFIX
 from ricciscope.storage.editing import delete_study, rename_study
-from ricciscope.storage.library import Entry, default_study_id, open_study
-from ricciscope_dashboard.components.base import icon, link_button, remark, row
-from ricciscope_dashboard.components.study_settings import box, text_field
+from ricciscope.storage.library import Entry, default_study_id, study_file
+from ricciscope_dashboard.components.base import icon, remark, row
+from ricciscope_dashboard.components.study_settings import NAME, box, text_field
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, Text, View
+from ricciscope_dashboard.routing.waiting import answering
+
+DELETE = Text("delete")
+"""The study whose deletion awaits a confirmation."""
 
 
 def actions(view: View, entry: Entry) -> Node:
-    save = link_button([icon("download"), "Save to a file"], f"study-file?study={entry.id}")
+    label = [icon("download"), "Save to a file"]
+    save = html.A(label, href=f"study-file?study={entry.id}", className="button")
     return box(
         "This study",
-        text_field(view, "name", "Name", entry.title) if entry.stored else None,
+        text_field(view, NAME, "Name", entry.title) if entry.stored else None,
         row(entry.stored and edit_button("Rename", rename_this_study, look="button"), save),
         remark(
             "The file holds every sample's values and labels. ",
@@ -36,34 +41,30 @@ def actions(view: View, entry: Entry) -> Node:
 def deletion(view: View, entry: Entry) -> Node:
     if not entry.stored:
         return None
-    if view.text("delete") != entry.id:
-        return row(action("Delete this study…", {"delete": entry.id}, look="link danger"))
+    if view[DELETE] != entry.id:
+        return row(action("Delete this study…", {DELETE: entry.id}, look="link danger"))
     question = remark(f"Delete “{entry.title}” for good? Your original files stay.", warning=True)
     confirm = edit_button("Delete for good", delete_this_study, look="button danger")
-    return html.Div(
-        [question, row(confirm, action("Keep it", {"delete": None}))], className="stack"
-    )
+    return html.Div([question, row(confirm, action("Keep it", {DELETE: None}))], className="stack")
 
 
 @edit
 def rename_this_study(view: View) -> Changes:
-    rename_study(view.study.id, view.text("name") or view.study.title)
-    return {"name": None}
+    rename_study(view[STUDY], view[NAME] or view.study.title)
+    return {NAME: None}
 
 
 @edit
 def delete_this_study(view: View) -> Changes:
-    study_id = view.text("study")
-    if study_id is None or view.text("delete") != study_id:
+    if view[DELETE] != view[STUDY]:
         raise InputError("Confirm first that this study is to be deleted.")
-    delete_study(study_id)
-    return {"*": "all", PAGE: "", "study": default_study_id()}
+    delete_study(view[STUDY])
+    return {CLEAR: "all", PAGE: "", STUDY: default_study_id()}
 
 
 def download() -> flask.Response:
     """The study of the request's query, as one file."""
-    study = open_study(flask.request.args.get("study", ""))
-    file = tempfile.TemporaryFile(dir=private_folder(home_folder()))  # noqa: SIM115 - Flask closes it
-    write_study(study, file)
-    file.seek(0)
-    return flask.send_file(file, as_attachment=True, download_name=f"{study.id}{SUFFIX}")
+    study_id = flask.request.args.get(STUDY, "")
+    with answering(f"study?{urlencode([(STUDY, study_id)])}"):
+        file = io.BytesIO(study_file(study_id))
+    return flask.send_file(file, as_attachment=True, download_name=f"{study_id}{SUFFIX}")

@@ -14,7 +14,7 @@ from ricciscope.io.expression.matrices import Matrix, matrix_from_table, prefer_
 from ricciscope.io.files import FilePath, reading_as, suffix_of
 from ricciscope.io.genes import SYMBOL_COLUMNS
 from ricciscope.io.orientation import Orientation
-from ricciscope.io.receipts import note
+from ricciscope.io.receipts import file_note, note
 from ricciscope.io.sample_names import names_from_paths
 from ricciscope.io.tables.layout import extent, key
 from ricciscope.io.tables.numerals import DecimalMark
@@ -125,7 +125,7 @@ def _gdc(files: Sequence[Path]) -> Matrix:
         counts.append(table.numbers([column])[is_gene, 0])
     samples = names_from_paths([str(file) for file in files])
     source = files[0].name if len(files) == 1 else f"{files[0].name} and the other GDC files"
-    receipt = note("File", f"{source}.") + note("Format", "GDC STAR; its unstranded counts.")
+    receipt = file_note(source) + note("Format", "GDC STAR; its unstranded counts.")
     values = pd.DataFrame(np.transpose(counts), list(genes), samples)
     return Matrix(source, values, receipt, counted_by="STAR")
 
@@ -151,5 +151,5 @@ def _h5ad(path: Path, genes_in: Orientation | None) -> Matrix:
     if symbols := [name for name in gene_fields if key(name) in map(key, SYMBOL_COLUMNS)]:
         names = prefer_symbols(gene_fields[symbols[0]], names)
     frame = pd.DataFrame(values, list(names), list(annotations.index))
-    receipt = note("File", f"{path.name}.") + note("Format", "h5ad; its X.")
+    receipt = file_note(path.name) + note("Format", "h5ad; its X.")
     return Matrix(path.name, frame, receipt, annotations)

@@ -115,7 +115,7 @@ def expression_from_frame(
 
 def rescale(read: Expression, scale: Scale, *, like: Expression | None = None) -> Expression:
     """The same file and gene mapping, taken to be on another scale."""
-    about_file = list(takewhile(lambda entry: entry["label"] != "Expression", read.receipt))
+    about_file = list(takewhile(lambda entry: entry["code"] != "expression", read.receipt))
     matrix = Matrix("The expression", read.as_read, about_file, read.annotations)
     return _prepare(matrix, scale, like, read.genes)
 
@@ -162,6 +162,7 @@ def _prepare(
     annotations, merged_labels = tidy_labels(matrix.annotations.reindex(values.columns).fillna(""))
     steps += merged_labels
     size = f"{len(values):,} genes from {len(as_read):,} rows; samples: {values.shape[1]:,}."
+    about_file = matrix.receipt + emptied + note("Expression", size, code="expression")
     return Expression(
         values=values,
         as_read=as_read,
@@ -170,7 +171,7 @@ def _prepare(
         genes=genes,
         normalisation=fitted,
         annotations=annotations,
-        receipt=matrix.receipt + emptied + note("Expression", size) + receipt + merges + steps,
+        receipt=about_file + receipt + merges + steps,
     )
 
 

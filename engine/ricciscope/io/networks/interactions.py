@@ -13,7 +13,7 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.io.files import FilePath, read_bytes, reading_as, suffix_of
 from ricciscope.io.genes import share_of_known
 from ricciscope.io.orientation import SAMPLE_COLUMN
-from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.receipts import Receipt, file_note, listing, note
 from ricciscope.io.tables.layout import HEADER_WORD, key
 from ricciscope.io.tables.numerals import MISSING, is_number
 from ricciscope.io.tables.reading import Table, read_table
@@ -97,8 +97,10 @@ def keep_types(found: Interactions, types: Collection[str] | None) -> tuple[pd.D
             f"{found.source} has no interaction of type {name_some(sorted(chosen - present))}. "
             f"Choose from {name_some(sorted(present), most=20)}."
         )
-    receipt = listing("Interaction types", "Kept", sorted(chosen))
-    receipt += listing("Other interaction types", "Left out", sorted(present - chosen))
+    receipt = listing("Interaction types", "Kept", sorted(chosen), code="types")
+    receipt += listing(
+        "Other interaction types", "Left out", sorted(present - chosen), code="types"
+    )
     if present and not chosen:
         raise InputError(
             f"{found.source} has no direct interaction between two genes, only "
@@ -254,5 +256,5 @@ def _graphml(path: FilePath) -> Interactions:
     # Elkin et al.'s software, known by this attribute's name, calls an edge's length its weight.
     if weight == "weight" and "kappacritical" in attributes:
         weight = "length"
-    receipt = note("File", f"{source}.") + _format("GraphML")
+    receipt = file_note(source) + _format("GraphML")
     return Interactions(source, pairs, receipt, weight, list(names.values()))

@@ -13,14 +13,16 @@ from ricciscope.io import catalogue
 from ricciscope.io.files import FilePath
 from ricciscope.io.genes import map_genes, mapping_receipt, to_symbols
 from ricciscope.io.networks.interactions import Interactions, keep_types, read_interactions
-from ricciscope.io.receipts import Receipt, counted, listing, note
+from ricciscope.io.receipts import Receipt, counted, file_note, listing, note
 from ricciscope.io.tables.r_data import read_r_data
+from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.network.weighting import MIN_STRENGTH
 
 Weights: TypeAlias = Literal["strength", "length", "correlation", "ignore"]
 
 NETWORK_FILE = "dyno_graph.graphml"
 STRING_FILE = "STRING_adj_df.rda"
+_NAMED = 4  # of each piece's genes
 _MEANINGS = {
     "strength": "Read as strengths: the larger, the closer the genes.",
     "length": "Read as lengths: strength is 1 / length².",
@@ -58,7 +60,7 @@ def read_network(
 def string_network() -> nx.Graph:
     """The catalogue's STRING 11.5, scores over 700, without strengths."""
     path = catalogue.fetch(STRING_FILE)
-    return _build(Interactions(path.name, _string_pairs(path), note("File", f"{path.name}.")))
+    return _build(Interactions(path.name, _string_pairs(path), file_note(path.name)))
 
 
 def match_network(graph: nx.Graph, genes: Iterable[str]) -> nx.Graph:
@@ -66,6 +68,25 @@ def match_network(graph: nx.Graph, genes: Iterable[str]) -> nx.Graph:
     matched = nx.relabel_nodes(graph, to_symbols(graph, among=genes))
     matched.remove_edges_from(list(nx.selfloop_edges(matched)))
     return matched
+
+
+def about_pieces(network: NetworkArrays) -> Receipt:
+    """The pieces of a weighted network that no edge joins, if it has several."""
+    linked = network.subgraph(network.degrees > 0)
+    pieces = sorted(linked.genes.groupby(linked.pieces).values(), key=len, reverse=True)
+    if len(pieces) == 1:
+        return []
+    tied = sum(len(piece) == len(pieces[0]) for piece in pieces)
+    largest = "The largest" if tied == 1 else f"The {tied:,} largest"
+    text = (
+        f"{largest}, of {len(pieces[0]):,} genes, {'sets' if tied == 1 else 'set'} the critical "
+        "scale for all. Pieces that no edge joins"
+    )
+    names = (
+        "+".join(piece[:_NAMED]) + f"+{len(piece) - _NAMED:,} more" * (len(piece) > _NAMED)
+        for piece in pieces
+    )
+    return listing("Pieces", text, names, warning=True, code="pieces")
 
 
 def _string_pairs(path: Path) -> pd.DataFrame:
@@ -105,6 +126,8 @@ def _build(
     if not graph.number_of_edges():
         raise InputError(f"{found.source} has no edge between two human genes. Check the file.")
     size = note("Network", f"{len(graph):,} genes and {counted(graph.number_of_edges(), 'edge')}.")
+    if nx.get_edge_attributes(graph, "strength"):
+        receipt += about_pieces(as_arrays(graph, weighted=False))
     graph.graph["receipt"] = found.receipt + size + receipt
     return graph
 

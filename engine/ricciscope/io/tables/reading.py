@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ricciscope.errors import InputError, name_some
 from ricciscope.io import limits
 from ricciscope.io.files import FilePath, decode, read_bytes
-from ricciscope.io.receipts import Receipt, note
+from ricciscope.io.receipts import Receipt, file_note, note
 from ricciscope.io.tables.layout import SEPARATORS, Layout, extent, infer_layout, key, split_rows
 from ricciscope.io.tables.numerals import (
     MISSING,
@@ -127,7 +127,7 @@ class Table:
             columns=[""] * len(self.columns),
             cells=[pa.chunked_array([pa.array([name]), *cells.chunks]) for name, cells in pairs],
             rows=np.insert(self.rows, 0, len(self.preamble) + 1),
-            receipt=[entry for entry in self.receipt if entry["label"] != "Header"],
+            receipt=[entry for entry in self.receipt if entry["code"] != "header"],
         )
 
 
@@ -158,9 +158,11 @@ def read_table(
         raise InputError(
             f"{source} is not a table ({error}). Look for a quote that is never closed."
         ) from error
-    receipt = note("File", f"{source}, {form or f'separated by {SEPARATORS[layout.separator]}'}.")
+    receipt = file_note(source, form or f"separated by {SEPARATORS[layout.separator]}")
     if header:
-        receipt += note("Header", f"The column names are in row {layout.header_row}.")
+        receipt += note(
+            "Header", f"The column names are in row {layout.header_row}.", code="header"
+        )
     table = Table(
         source=source,
         columns=columns,

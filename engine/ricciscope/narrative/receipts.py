@@ -9,6 +9,8 @@ from ricciscope.network.weighting import MIN_SAMPLES, is_constant
 from ricciscope.study.inputs import PAPER_FOCUS
 from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study
 
+PREVIEW = "The receipt shows what other settings would give. They are not stored yet."
+
 _FEW_SAMPLES = 10
 _DEFAULT_FOCUS = (
     "The default focus genes are those of Ewing sarcoma; choose your own under “Focus genes”, "
