@@ -63,8 +63,24 @@ def false_alarms(size: int, rng: np.random.Generator) -> dict[str, float]:
         result = compare_groups(
             shifted, cohort(size, rng), GRAPH, permutations=19, rng=rng, workers=1
         )
-        rows.append({**findings(result), "edges' p": (result.edges["p_value"] <= 0.05).mean()})
+        rows.append({**findings(result), "edges' p": _edges_found(result)})
     return pd.DataFrame(rows).mean().add_prefix("means only: ").to_dict()
+
+
+def unequal(size: int, rng: np.random.Generator) -> dict[str, float]:
+    """One population, split `size` against 65."""
+    rows = []
+    for _ in range(SHIFTED):
+        groups = cohort(size, rng), cohort(65, rng)
+        result = compare_groups(*groups, GRAPH, permutations=19, rng=rng, workers=1)
+        deltas = {"raw Δ": result.raw_mean_delta, "Δ": result.mean_delta}
+        rows.append({**deltas, **findings(result), "edges' p": _edges_found(result)})
+    table = pd.DataFrame(rows)
+    return {**table.mean(), "standard error of Δ": table["Δ"].sem()}
+
+
+def _edges_found(result: Comparison) -> float:
+    return (result.edges["p_value"] <= 0.05).mean()
 
 
 def power(size: int, rng: np.random.Generator) -> dict[str, float]:
@@ -89,4 +105,6 @@ if __name__ == "__main__":
     for measure in (coverage, false_alarms, power):
         table = pd.DataFrame({size: measure(size, np.random.default_rng(size)) for size in SIZES})
         print(table.round(3).to_string(), end="\n\n", flush=True)
+    split = pd.DataFrame({size: unequal(size, np.random.default_rng(size)) for size in (7, 25)})
+    print("One population, against 65 patients:", split.round(4).to_string(), sep="\n")
     print(f"{time.process_time():.0f} s of CPU")

@@ -11,7 +11,7 @@ def test_from_the_shift_to_a_pair_and_the_subtypes(tab):
     assert "21 to 40 of 74,455 pairs" in tab.text()
     assert "the 388 pairs of KEL" in tab.choose("search", "KEL").answer()
     table = pd.read_csv(tab.export("Every pair", "Table as CSV").path(), comment="#")
-    assert (len(table), table["adjacent"].any()) == (387, False)
+    assert (len(table), table["Adjacent"].any()) == (387, False)
 
     tab.visit("compare?study=simulated&section=subtypes&side=simulated~EWS&side=simulated~ERMS")
     assert "With 12 patients in each group" in tab.answer()

@@ -2,20 +2,24 @@
 
 import io
 import json
+from contextlib import contextmanager
 from dataclasses import replace
+from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
 from dash.development.base_component import Component
 from typer.testing import CliRunner
 
-from ricciscope.jobs.running import NotReadyError
+import viewing
+from ricciscope.jobs import memo, scheduler
+from ricciscope.jobs.cache import ResultCache
+from ricciscope.jobs.context import changed, current
 from ricciscope.narrative import comparison as sentences
 from ricciscope.study import analyses, comparison, uncertainty
-from ricciscope_dashboard import cli, shell
-from ricciscope_dashboard.routing.view import View
-from ricciscope_dashboard.server.access import Access
-from ricciscope_dashboard.server.app import create_app
+from ricciscope_dashboard import cli
+
+pytestmark = pytest.mark.slow
 
 
 def parts(node):
@@ -29,36 +33,53 @@ def parts(node):
 
 
 def drawn(address):
-    return list(parts(shell.page(View.of(address))))
+    return list(parts(viewing.drawn(address)[0]))
 
 
-def text(address):
-    words = " ".join(part for part in drawn(address) if isinstance(part, str))
+def text(address, *unready):
+    with without(*unready):
+        words = " ".join(part for part in drawn(address) if isinstance(part, str))
     assert "did not expect" not in words
     assert not {"nan", "+nan", "None", "inf"} & set(words.replace("None of", "").split())
     return words
 
 
+@contextmanager
 def without(*titles):
-    """A runner for which these jobs are never ready."""
+    """Within this block, work with these words in its title is never ready."""
 
-    def run(job):
-        if any(title in job.title.lower() for title in titles):
-            raise NotReadyError(job, 0)
-        return cached(job)
+    def result(key, title, work):
+        if any(words in title.lower() for words in titles):
+            raise scheduler.NotReadyError(scheduler.Task(title, work, current()))
+        return work()
 
-    return run
+    def stored(cache, job, chunks=ResultCache.chunks, **options):
+        unready = any(words in job.title.lower() for words in titles)
+        return {} if unready else chunks(cache, job, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scheduler, "result", result)
+        if titles:
+            memo.clear()
+            patch.setattr(ResultCache, "chunks", stored)
+        yield
 
 
-def download(address):
-    with create_app(Access()).server.test_client().get(f"/export/{address}") as reply:
-        assert reply.status_code == 200
-        return reply.text, pd.read_csv(io.BytesIO(reply.data), comment="#")
+def download(name, address):
+    reply = viewing.posted(f"/export/{name}.csv", address)
+    assert reply.status_code == 200
+    return reply.text, pd.read_csv(io.BytesIO(reply.data), comment="#")
+
+
+def carried(address, name):
+    """What the page's elements hold under one `data-` attribute."""
+    found = (getattr(part, f"data-{name}", None) for part in drawn(address))
+    return [json.loads(one) for one in found if one]
 
 
 def test_the_shift_shows_before_its_p_value(simulated):
     result = comparison.compare(comparison.contrast(simulated))
-    early = text("compare?study=simulated", without("permut"))
+    early = text("compare?study=simulated", "permut")
     assert f"Mean curvature is {abs(result.mean_delta):.2g}" in early
     assert "p = " not in early
     late = text("compare?study=simulated")
@@ -84,16 +105,21 @@ def test_the_shift_shows_before_its_p_value(simulated):
         ("section=subtypes&side=x", "x is not a group"),
         ("group=OST&against=OST", "24 OST and 14 Normal patients, unpaired"),
         ("group=OST&pairing=paired", "Compare them unpaired"),
-        ("against=x", "no network for a group named x"),
+        ("against=x", "each with EWS and Normal"),
+        ("metric=weighted&pairing=unpaired", "This is with weighted distances and no pairing."),
+        (
+            "section=subtypes&side=simulated~EWS&side=simulated~ERMS&threshold=0.2",
+            "threshold of 0.2",
+        ),
     ],
 )
 def test_each_section_of_compare(query, expected):
-    assert expected in text(f"compare?study=simulated&{query}", without("permut", "subsample"))
+    assert expected in text(f"compare?study=simulated&{query}", "permut", "one size")
 
 
 def test_a_study_without_expression_is_offered_another_but_can_be_a_second_cohort(ewing):
     assert "Try it on the simulated cohort" in text("compare?study=ewing")
-    words = text("compare?study=ewing&section=subtypes&with=simulated", without("sensitivity"))
+    words = text("compare?study=ewing&section=subtypes&with=simulated", "one size")
     assert f"{ewing.title}: EWS" in words
     assert "Simulated data" in words
 
@@ -115,27 +141,86 @@ def test_one_small_group(monkeypatch, simulated, samples, address, expected):
 
 
 def test_many_pairs_wait_for_a_button(monkeypatch):
-    monkeypatch.setattr("ricciscope_dashboard.pages.compare.pairs._UNASKED", 1000)
+    monkeypatch.setattr("ricciscope_dashboard.pages.compare.pairs._UNASKED_SECONDS", 0.01)
     address = "compare?study=simulated&section=pairs"
     assert "Compare all pairs" in text(address)
     assert "Over all 75,466 pairs" in text(f"{address}&pairs=all")
 
 
+def test_unequal_groups_show_their_curvature_at_once_but_no_uncorrected_delta(simulated):
+    address = "compare?study=simulated&group=OST"
+    early = text(address, "allowing")
+    assert "24 OST and 14 Normal patients" in early
+    assert "Mean curvature is" not in early
+    assert "Raw Δ" not in early
+    result = comparison.compare(comparison.contrast(simulated, "OST"), permutations=0)
+    later = text(address, "permut")
+    assert f"Mean curvature is {abs(result.mean_delta):.2g}" in later
+    assert "allowing for the groups' sizes (raw Δ" in later
+
+
 def test_exports_name_the_groups_and_match_the_engine(simulated):
-    header, table = download("sorted_pairs.csv?study=simulated&group=OST&kind=apart&gene=FLI1")
+    header, table = download(
+        "sorted_pairs", "compare?study=simulated&group=OST&kind=apart&gene=FLI1"
+    )
     assert "# case: OST\n# control: Normal" in header
+    assert "cut short" not in header
     pairs = comparison.all_pairs(comparison.contrast(simulated, "OST"))
     rows, _ = pairs.page(0, 1000, gene="FLI1", adjacent=False)
-    assert list(table["difference"]) == pytest.approx(list(rows["difference"]))
+    assert list(table["Δ"]) == pytest.approx(list(rows["difference"]))
+    assert list(table["Raw Δ"]) == pytest.approx(list(table["In OST"] - table["In Normal"]))
+    assert (
+        "# cut short: rows 1 to 10 of 75466" in download("top_pairs", "compare?study=simulated")[0]
+    )
+
+
+def test_the_networks_export_holds_the_edges_that_are_drawn():
+    address = "compare?study=simulated&section=network"
+    (canvas,) = (part for part in drawn(address) if hasattr(part, "elements"))
+    edges = {one["data"]["id"] for one in canvas.elements if "source" in one["data"]}
+    table = download("edge_differences", address)[1]
+    assert edges == set(table["Gene A"] + "~" + table["Gene B"])
+
+
+@pytest.mark.parametrize("query", ["", "&group=OST&against=ERMS"])
+def test_swap_turns_every_cohort_round(query):
+    def cohorts(address):
+        (figure,) = (part.figure for part in drawn(address) if hasattr(part, "figure"))
+        names = [tuple(name.split(" against ")) for name in figure["layout"]["yaxis"]["ticktext"]]
+        return dict(zip(names, figure["data"][0]["x"], strict=True))
+
+    address = "compare?study=simulated&section=cohorts"
+    with without("permut"):
+        (swap,) = (one for one in carried(address + query, "changes") if "common" in one)
+        before, after = cohorts(address + query), cohorts(f"{address}&{urlencode(swap)}")
+    assert len(before) == 4
+    assert after == {(b, a): -delta for (a, b), delta in before.items()}
+
+
+def test_each_panel_exports_its_own_edges_and_marks_the_genes_that_it_lacks(ewing, simulated):
+    address = "compare?study=ewing&section=subtypes&with=simulated&threshold=0.1&hops=2"
+    with without("one size"):
+        canvases = [part.elements for part in drawn(address) if hasattr(part, "elements")]
+        givens = [given for given in carried(address, "given") if given]
+    for study, elements, given in zip((ewing, simulated), canvases, givens, strict=True):
+        header, table = download("neighbourhood", f"{address}&{urlencode(given)}")
+        assert f"# source: {study.source[:12]}" in header
+        assert "# group: EWS" in header
+        assert (table["Critical κ"] >= 0.1).all()
+        data = [one["data"] for one in elements]
+        assert {one["id"] for one in data if "source" in one} == set(
+            table["Gene A"] + "~" + table["Gene B"]
+        )
+        genes = {one["id"]: one["absent"] for one in data if "absent" in one}
+        assert genes == {gene: gene not in study.network() for gene in genes}
+    assert any(genes.values())
 
 
 def test_every_edges_support_waits_for_its_button():
-    def no_bootstrap(job):
-        assert job.title != "Bootstrap"
-        return cached(job)
-
     for page in ("network?", "certainty?section=edges&"):
-        assert "Check every edge" in text(f"{page}study=simulated", no_bootstrap)
+        with changed(report=lambda job, *_: job.title == "Bootstrap" and pytest.fail(job.title)):
+            memo.clear()
+            assert "Check every edge" in text(f"{page}study=simulated")
 
 
 def test_the_second_filter_takes_the_edges_of_little_support(simulated):
@@ -144,26 +229,22 @@ def test_the_second_filter_takes_the_edges_of_little_support(simulated):
     passing = analyses.critical(simulated).critical >= 0.05
     left = (passing & (shares >= 0.8)).sum()
     assert 0 < left < passing.sum()
-    assert (download(f"edges.csv?{query}")[1]["passes"] == "yes").sum() == left
-    (counts,) = (
-        json.loads(found)
-        for part in drawn(f"network?{query}")
-        if (found := getattr(part, "data-recount", None))
-    )
+    assert (download("edges", f"network?{query}")[1]["Passes"] == "yes").sum() == left
+    (counts,) = carried(f"network?{query}", "recount")
     steps = zip(counts["threshold"], counts["edges"], strict=True)
     assert max(edges for level, edges in steps if level >= 0.05) == left
 
 
 def test_an_edges_panel_does_not_wait_for_its_interval(simulated):
     address = "network?study=simulated&edge=FLI1~EWSR1"
-    early = text(address, without("bootstrap"))
+    early = text(address, "bootstrap")
     assert "If its |r| were different" in early
     assert "The two genes, by sample" in early
     found = uncertainty.edge(simulated, "EWS", ("EWSR1", "FLI1"))
     late = text(address)
     assert f"passes in {found.passes()} of 200" in late
     assert "held the true value 85% of the time" in late
-    assert "Restore the knocked-out genes" in text(f"{address}&without=KEL", without("bootstrap"))
+    assert "Restore the knocked-out genes" in text(f"{address}&without=KEL", "bootstrap")
 
 
 def test_the_papers_edge_is_shown_not_to_be_firm(ewing):
@@ -197,13 +278,14 @@ def test_the_command(tmp_path, table, rows):
     options = ["--table", table, "--permutations", "0", "--strength", "absolute", "-o", str(out)]
     result = CliRunner().invoke(cli.app, ["compare", "simulated", *options], catch_exceptions=False)
     assert "in EWS than in Normal" in result.output
-    assert "absolute" in out.read_text(encoding="utf-8-sig")
+    assert table != "genes" or "Δ scalar κ" in result.output
+    assert "# strength: |r|" in out.read_text(encoding="utf-8-sig")
     assert len(pd.read_csv(out, comment="#")) == rows
 
 
 def test_the_command_writes_each_samples_curvature_beside_the_sheet(tmp_path, simulated):
     out = tmp_path / "samples.csv"
     CliRunner().invoke(cli.app, ["compare", "simulated", "--table", "samples", "-o", str(out)])
-    table = pd.read_csv(out, comment="#", index_col="sample")
-    assert list(table.columns) == [*simulated.sheet.columns, "sample_curvature"]
+    table = pd.read_csv(out, comment="#", index_col="Sample")
+    assert list(table.columns) == [*simulated.sheet.columns, "Sample κ"]
     assert list(table.index) == list(simulated.sheet.index)

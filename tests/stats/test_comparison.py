@@ -48,7 +48,8 @@ def test_tumours_are_more_curved_than_normal_tissue(name, edges, delta, public_f
     )
     result = compare_groups(tumour, normal, ewing.network(), paired=True, permutations=0)
     assert len(result.edges) == edges
-    assert result.mean_delta == pytest.approx(delta, abs=5e-7)
+    assert result.mean_delta == result.raw_mean_delta == pytest.approx(delta, abs=5e-7)
+    assert "raw_difference" not in result.edges
 
 
 def test_gene_measures_of_a_triangle():
@@ -72,6 +73,7 @@ def test_differential_coexpression(graph, cohort):
     assert groups.scaled_z(0.8) - groups.scaled_z(0.2) == pytest.approx(3.657414, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", [Recipe(), Recipe("pearson", "absolute", "weighted")])
 def test_every_table_agrees_with_pandas_and_pot(recipe, graph, cohort):
     case, control = cohort(9, 0).round(), cohort(14, 1).round()  # with ties
@@ -85,9 +87,11 @@ def test_every_table_agrees_with_pandas_and_pot(recipe, graph, cohort):
     for table in (result.edges, pairs):
         for name, values in (("case", case), ("control", control)):
             assert np.allclose(table[name], plainly(values, graph, table.index, recipe), atol=1e-9)
+        assert np.allclose(table["raw_difference"], table["case"] - table["control"])
         assert np.allclose(table["coexpression"], [coexpression.at[pair] for pair in table.index])
+    assert np.allclose(pairs.loc[result.edges.index, "difference"], result.edges["difference"])
     summed = [coexpression.loc[gene, list(graph[gene])].sum() for gene in graph]
-    assert np.allclose(result.genes["coexpression_sum"], summed)
+    assert np.allclose(result.genes["raw_coexpression_sum"], summed)
     edges, tail = result.edges, int(np.ceil(0.05 * len(graph.edges)))
     assert result.mean_delta == pytest.approx(edges["difference"].mean())
     assert result.summary.at["lowest 5%", "case"] == edges["case"].nsmallest(tail).mean()
@@ -112,9 +116,9 @@ def test_pages_join_up_to_the_sorted_table(sort, descending, graph, cohort):
 
 def test_rankings_agree_with_scipy(graph, cohort):
     pairs = compare_all_pairs(cohort(9, 0), cohort(9, 1), graph)
-    table = run(plan_rankings(pairs))
+    table, spearman = run(plan_rankings(pairs))
     expected = stats.spearmanr(pairs.difference.round(12), pairs.coexpression.round(12))[0]
-    assert table.attrs["spearman"] == pytest.approx(expected)
+    assert spearman == pytest.approx(expected)
     assert table.index[0] == pairs.page().rows.index[0]
 
 
@@ -155,7 +159,7 @@ def test_perfect_correlations_and_sparse_genes_give_no_nan(shape, paired):
     result = compare_groups(case, control, graph, paired=paired, permutations=49, rng=0)
     pairs = compare_all_pairs(case, control, graph)
     tables = [result.edges, result.genes, result.summary, result.histogram(), pairs.table()]
-    tables += [pairs.summary, run(plan_rankings(pairs)), cohort_table({"tiny": result})]
+    tables += [pairs.summary, run(plan_rankings(pairs)).rows, cohort_table({"tiny": result})]
     assert all(np.isfinite(table.to_numpy(float)).all() for table in tables)
     assert result.smallest_p == (1 / 8 if paired else 1 / 35)
 

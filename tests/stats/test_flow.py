@@ -10,6 +10,7 @@ from ricciscope.network.flow import ricci_flow
 from ricciscope.transport.on_graph import flow_graph, transport_costs
 
 
+@pytest.mark.slow
 def test_flow_evens_out_the_ewing_network(ewing):
     spread = ricci_flow(ewing.network()).spread
     assert list(spread[[0, 20]].round(3)) == [0.214, 0.016]

@@ -6,14 +6,17 @@ import pandas as pd
 import pytest
 
 import ricciscope as rs
-from ricciscope.columns import COLUMNS
 from ricciscope.errors import InputError, MissingInputError
-from ricciscope.jobs.running import Cached, NotReadyError, StoppedError, from_cache
+from ricciscope.jobs.context import StoppedError, changed
+from ricciscope.narrative.comparison import CIRCULAR
+from ricciscope.results import comparison as tables
+from ricciscope.results import comparison_groups
 from ricciscope.stats.comparison import compare_groups
 from ricciscope.stats.resampling import sensitivity_check
 from ricciscope.stats.support import edge_support
 from ricciscope.study import comparison, uncertainty
 from ricciscope.study.model import Study
+from viewing import from_the_cache
 
 EDGE = ("G0", "G3")
 
@@ -73,17 +76,18 @@ def test_stopped_permutations_resume(study):
         if job.title == "Permuting patients" and done == 2:
             raise StoppedError
 
-    chosen, options = comparison.contrast(study, "A", "B"), {"permutations": 99, "seed": 4}
-    with pytest.raises(StoppedError):
-        comparison.compare(chosen, run=Cached(1, stop_midway), **options)
-    with pytest.raises(NotReadyError) as missing:
-        comparison.compare(chosen, run=from_cache, **options)
-    assert 2 <= missing.value.done < len(missing.value.job.chunks)  # one under way is kept too
+    chosen, options = comparison.contrast(study, "A", "B"), {"permutations": 99, "rng": 4}
+    with pytest.raises(StoppedError), changed(report=stop_midway):
+        comparison.compare(chosen, workers=1, **options)
+    reports = []
+    resumed = comparison.compare(chosen, progress=lambda *counts: reports.append(counts), **options)
+    assert reports == [(2, 4), (3, 4), (4, 4)]
     groups = study.expression_of("A"), study.expression_of("B"), study.curvature_graph
     expected = compare_groups(*groups, permutations=99, rng=4).genes
-    pd.testing.assert_frame_equal(comparison.compare(chosen, **options).genes, expected)
+    pd.testing.assert_frame_equal(resumed.genes, expected)
 
 
+@pytest.mark.slow
 def test_groups_of_two_studies_meet_at_one_size_and_scale(study, published):
     view = comparison.side_by_side([(study, "B"), (published, "A")], ["G0", "G15"], threshold=0.2)
     assert view.groups[["n", "absent"]].to_numpy().tolist() == [[20, ""], [8, "G15"]]
@@ -92,7 +96,7 @@ def test_groups_of_two_studies_meet_at_one_size_and_scale(study, published):
         assert {gene for edge in edges.index for gene in edge} <= set(view.positions.index)
     equal = comparison.equal_size(view, subsamples=10)
     scale = view.groups["critical_scale"].min()
-    assert (equal.settings["n"], equal.settings["scale"]) == (8, scale)
+    assert (equal.size, equal.scale) == (8, scale)
     own = rs.dynamic_curvature(published.network(), scales=[scale]).curvature[scale]
     own = {frozenset(edge): value for edge, value in own.items()}
     table = equal.table(0.3).loc["Published: A"]
@@ -100,31 +104,69 @@ def test_groups_of_two_studies_meet_at_one_size_and_scale(study, published):
     assert list(table["verdict"].str.startswith("kept")) == list(table["median"] >= 0.3)
 
 
+def every_table(study):
+    chosen = comparison.contrast(study, "B")
+    result = comparison.compare(chosen, permutations=19)
+    cohorts = tables.cohorts([chosen, comparison.contrast(study)], permutations=19)
+    return [
+        *(build(chosen, result) for build in (tables.summary, tables.edges, tables.genes)),
+        tables.gene_measure(chosen, result, "entropy"),
+        tables.one_gene(chosen, result, "G0"),
+        tables.one_edge(chosen, result, EDGE),
+        tables.edges_near(chosen, result, ["G0"], 1),
+        tables.largest_edges(chosen, result, 3),
+        *(build(chosen) for build in (tables.histogram, tables.pair_summary, tables.pair_rankings)),
+        tables.pairs(chosen, 5)[0],
+        tables.cohorts([chosen], permutations=19),
+        tables.cohorts_across(cohorts),
+        comparison_groups.samples(study),
+        comparison_groups.one_side(study, "A", ["G0"], hops=1, threshold=-1),
+        comparison_groups.at_equal_size(comparison.side_by_side([(study, "A"), (study, "B")])),
+    ]
+
+
+@pytest.mark.slow
 def test_every_table_is_described_and_comes_from_the_cache(study):
-    def tables(**run):
-        chosen = comparison.contrast(study)
-        result = comparison.compare(chosen, permutations=19, **run)
-        view = comparison.side_by_side([(study, "A"), (study, "B")], **run)
+    def frames():
+        made = [*every_table(study), comparison_groups.flow_edges(study, "A", 2)]
+        for table in made:
+            labels = [column.label for column, _ in table.shown()]
+            assert len(set(labels)) == len(labels)
+            assert CIRCULAR not in table.cautions
         return [
-            result.edges,
-            result.genes,
-            result.summary,
-            result.summary.T.rename_axis("statistic"),
-            comparison.rankings(chosen, **run),
-            comparison.cohorts([chosen], permutations=19, **run),
-            comparison.per_sample(study, **run).drop(columns="patient"),
-            comparison.flow(study, rounds=2, **run).edge_table(),
-            view.groups,
-            comparison.equal_size(view, subsamples=4, **run).table(),
-            uncertainty.edge(study, "A", EDGE, resamples=4, **run).table(),
-            uncertainty.support(study, resamples=4, **run).table(),
-            uncertainty.screen(study, "A", [EDGE], resamples=4, **run).table(EDGE),
+            *(table.rows for table in made),
+            uncertainty.edge(study, "A", EDGE, resamples=4).table(),
+            uncertainty.support(study, resamples=4).table(),
+            uncertainty.screen(study, "A", [EDGE], resamples=4).table(EDGE),
         ]
 
-    for computed, stored in zip(tables(), tables(run=from_cache), strict=True):
-        pd.testing.assert_frame_equal(computed, stored)
-        assert {*computed.columns, *computed.index.names} <= set(COLUMNS)
-        assert computed.notna().all(axis=None)
+    computed = frames()
+    with from_the_cache():
+        stored = frames()
+    for first, second in zip(computed, stored, strict=True):
+        pd.testing.assert_frame_equal(first, second)
+        assert first.notna().all(axis=None)
+
+
+@pytest.mark.slow
+def test_every_table_of_clusters_has_the_caution_and_no_p_value(study):
+    for table in every_table(replace(study, cluster_columns=("group",))):
+        assert CIRCULAR in table.cautions
+        assert not [name for name in table.rows if name.endswith(("_value", "_p"))]
+
+
+def test_clusters_cost_no_other_cohort_its_p_value(study):
+    clusters = replace(study, id="clusters", title="Clusters", cluster_columns=("group",))
+    table = tables.cohorts([comparison.contrast(one) for one in (clusters, study)], permutations=19)
+    assert list(table.rows["mean_curvature_p"].isna()) == [True, False]
+    assert table.cautions[0] == f"Clusters. {CIRCULAR}"
+
+
+def test_the_sheets_columns_keep_their_own_names(study):
+    sheet = study.sheet.assign(**{"subtype": "x", "sample": "y", "Sample κ": 1.0})
+    columns, _ = comparison_groups.samples(replace(study, sheet=sheet)).written()
+    expected = ["Sample", "group", "patient", "subtype", "sample", "Sample κ, in the sheet"]
+    assert [column.label for column in columns] == [*expected, "Sample κ"]
 
 
 def test_the_scatter_marks_dropped_samples(study):
@@ -150,6 +192,7 @@ def test_what_a_study_lacks_is_named(study, published, graph):
         comparison.contrast(study, "A", "A")
 
 
+@pytest.mark.slow
 def test_the_papers_two_edges_rarely_survive_together(ewing):
     edges = [("EWSR1", "FLI1"), ("FLI1", "ETV6")]
     draws = sensitivity_check(ewing.network(), 12)

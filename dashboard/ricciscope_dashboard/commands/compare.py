@@ -1,7 +1,7 @@
 """`ricciscope compare`."""
 
+from dataclasses import replace
 from functools import partial
-from math import comb
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,9 +12,9 @@ from ricciscope_dashboard.commands.options import Out, StudyId, Top, Workers
 _EXCEL_ROWS = 1_048_575
 # A terminal has no room for all the columns of these; the file has them.
 _PRINTED = {
-    "edges": ["case", "control", "difference", "p_value", "q_value"],
-    "genes": ["degree", "scalar", "p_value", "q_value", "entropy"],
-    "cohorts": ["n_case", "n_control", "mean_curvature", "mean_curvature_p"],
+    "edges": ["case", "control", "difference", "raw_difference", "p_value", "q_value"],
+    "genes": ["degree", "scalar", "raw_scalar", "p_value", "q_value", "entropy"],
+    "cohorts": ["n_case", "n_control", "mean_curvature", "raw_mean_curvature", "mean_curvature_p"],
 }
 
 
@@ -46,10 +46,12 @@ def compare(
     workers: Workers = None,
 ) -> None:
     """Compare the curvature of two groups, with p-values from permuting patients."""
-    from ricciscope.columns import describe
     from ricciscope.errors import LimitError
     from ricciscope.io.sbml import read_metabolic_network
     from ricciscope.narrative import comparison as sentences
+    from ricciscope.results import comparison as tables
+    from ricciscope.results.comparison_groups import samples
+    from ricciscope.stats.all_pairs import pair_count
     from ricciscope.stats.recipe import Recipe
     from ricciscope.storage.library import open_study
     from ricciscope.study import comparison
@@ -58,43 +60,30 @@ def compare(
     terminal.check_output(out)
     study, recipe = open_study(study_id), Recipe(correlation, strength, metric)
     graph = None if sbml is None else read_metabolic_network(sbml)
-    about = study.about() | ({"metabolic model": sbml.name} if sbml else {})
-    if table == "samples":  # needs no two groups
-        with terminal.running(workers):
-            listed = comparison.per_sample(study, graph=graph).rename_axis("sample")
-        terminal.say(study, f"The mean one-step curvature of each of {len(listed):,} samples.")
-        terminal.old_show(listed.filter([study.group_column, "sample_curvature"]), top=top)
-        terminal.old_save(listed, out, about)
-        return
     choose = partial(comparison.contrast, study, paired=paired, recipe=recipe, graph=graph)
-    chosen = choose(case, control)
-    size = comb(len(chosen.groups.topology.genes), 2)
-    if table == "pairs" and out and out.suffix.lower() == ".xlsx" and size > _EXCEL_ROWS:
-        raise LimitError(f"An Excel sheet cannot hold {size:,} pairs. Write them as .csv.")
     with terminal.running(workers):
-        result = comparison.compare(chosen, permutations=permutations, seed=seed)
-        match table:
-            case "summary":
-                listed = result.summary
-            case "edges":
-                listed = result.edges.sort_values("difference", key=abs, ascending=False)
-            case "genes":
-                listed = result.genes.sort_values("scalar", key=abs, ascending=False)
-            case "pairs":
-                listed = comparison.all_pairs(chosen).page(0, size if out else top).rows
-            case "cohorts":
-                each = (choose(g, chosen.control) for g in study.groups if g != chosen.control)
-                listed = comparison.cohorts(each, permutations=permutations, seed=seed)
-    names = chosen.case, chosen.control
-    said = [sentences.design(chosen.groups, *names), sentences.shift(result, *names)]
-    if permutations and result.p_value is None:
-        said += [sentences.CIRCULAR]
-    elif permutations:
-        said += [sentences.discoveries(result.edges, "edges")]
-        said += [sentences.discoveries(result.genes, "genes")]
+        if table == "samples":  # needs no two groups
+            listed = samples(study, graph=graph)
+            said = [sentences.samples(listed.rows["sample_curvature"], study.labels)]
+            printed = listed.only(study.group_column, "sample_curvature")
+        else:
+            chosen = choose(case, control)
+            size = pair_count(chosen.groups) if table == "pairs" else 0
+            if out and out.suffix.lower() == ".xlsx" and size > _EXCEL_ROWS:
+                raise LimitError(f"An Excel sheet cannot hold {size:,} pairs. Write them as .csv.")
+            result = comparison.compare(chosen, permutations=permutations, rng=seed)
+            said = sentences.overview(chosen, result)
+            if table == "pairs":
+                listed, _ = tables.pairs(chosen, size if out else top)
+            elif table == "cohorts":
+                each = comparison.cohort_groups([study], chosen.control)
+                contrasts = [choose(*groups) for _, *groups in each]
+                listed = tables.cohorts(contrasts, permutations=permutations, seed=seed)
+            else:
+                build = {"summary": tables.summary, "edges": tables.edges, "genes": tables.genes}
+                listed = build[table](chosen, result)
+            printed = listed.only(*_PRINTED.get(table, listed.rows))
     terminal.say(study, "\n".join(said))
-    shown = listed.rename(index=lambda name: describe(name).label) if table == "summary" else listed
-    terminal.old_show(shown.filter(_PRINTED.get(table, shown.columns)), top=top)
-    if table != "cohorts":  # there, each row has its own
-        about |= {"case": chosen.case, "control": chosen.control}
-    terminal.old_save(listed, out, about | listed.attrs)
+    terminal.show(printed, top=top)
+    model = {"metabolic model": sbml.name} if sbml else {}
+    terminal.finish(replace(listed, sources={**listed.sources, **model}), out)

@@ -6,7 +6,7 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
+from ricciscope.columns.stats import COMPARISON
 from ricciscope.network.arrays import pair_name
 from ricciscope_dashboard.figures.marks import bars, named_rows, points, remarks_at_right
 from ricciscope_dashboard.figures.style import (
@@ -27,8 +27,8 @@ from ricciscope_dashboard.figures.style import (
 from ricciscope_dashboard.routing.view import Changes
 
 
-def distributions(counts: pd.DataFrame, colours: Mapping[str, str], noun: str, kind: str) -> Figure:
-    """A histogram for each column of `counts`, of the `kind` of curvature with that column name."""
+def distributions(counts: pd.DataFrame, colours: Mapping[str, str], across: str, up: str) -> Figure:
+    """A histogram for each column of `counts`, with these titles on the axes."""
     traces = [
         {
             "x": counts.index.to_numpy(),
@@ -42,7 +42,7 @@ def distributions(counts: pd.DataFrame, colours: Mapping[str, str], noun: str, k
         }
         for group, values in counts.items()
     ]
-    return figure(traces, xaxis=axis(describe(kind).label), yaxis=axis(noun), hovermode="x")
+    return figure(traces, xaxis=axis(across), yaxis=axis(up), hovermode="x")
 
 
 def changes(
@@ -80,8 +80,8 @@ def rankings(table: pd.DataFrame, clicks: Sequence[Changes]) -> Figure:
     )
     return figure(
         [cloud],
-        xaxis=axis(describe("difference_rank").label, zeroline=False),
-        yaxis=axis(describe("coexpression_rank").label, zeroline=False),
+        xaxis=axis(COMPARISON["difference_rank"].label, zeroline=False),
+        yaxis=axis(COMPARISON["coexpression_rank"].label, zeroline=False),
     )
 
 
@@ -104,7 +104,7 @@ def by_group(values: pd.Series, groups: pd.Series, colours: Mapping[str, str]) -
         }
         for group, part in values.groupby(groups, sort=False)
     ]
-    up = axis(describe("sample_curvature").label, zeroline=False)
+    up = axis(COMPARISON["sample_curvature"].label, zeroline=False)
     return figure(traces, showlegend=False, xaxis=axis(type="category"), yaxis=up)
 
 
@@ -144,5 +144,5 @@ def flow_spread(spread: pd.Series) -> Figure:
         "line": {"color": ACCENT, "width": 2.5},
         "hovertemplate": "%{y:.4f} after round %{x}<extra></extra>",
     }
-    up = axis(describe("spread").label, rangemode="tozero")
-    return figure([line], xaxis=axis(describe("round").label, zeroline=False), yaxis=up)
+    up = axis(COMPARISON["spread"].label, rangemode="tozero")
+    return figure([line], xaxis=axis(COMPARISON["round"].label, zeroline=False), yaxis=up)

@@ -3,13 +3,22 @@
 from ricciscope.columns.column import Column
 
 TAIL_PERCENTS = (0.1, 0.5, 1, 3, 5)
+DELTA = (
+    "Case minus control, less what a difference in the groups' sizes gives by itself: its mean "
+    "when patients are permuted."
+)
+_RAW_DELTA = "Case minus control, with no allowance for the groups' sizes."
 
 
 def tail_name(end: str, percent: float) -> str:
     return f"{end} {percent:g}%"
 
 
-_STATISTICS = {
+def in_a_sentence(label: str) -> str:
+    return label[0].lower() + label[1:]
+
+
+STATISTICS = {
     "mean_curvature": Column("Mean κ", "Mean one-step curvature.", "+.4f"),
     **{
         tail_name(end, percent): Column(
@@ -35,12 +44,21 @@ _STATISTICS = {
     ),
 }
 
+CHANGES = {
+    key: column
+    for name, (label, meaning, spec, *_) in STATISTICS.items()
+    for key, column in {
+        name: Column(f"Δ {in_a_sentence(label)}", f"{meaning} {DELTA}", spec),
+        f"raw_{name}": Column(f"Raw Δ {in_a_sentence(label)}", f"{meaning} {_RAW_DELTA}", spec),
+        f"{name}_p": Column(
+            f"p, {in_a_sentence(label)}", "From permuting patients; two-sided.", ".3g"
+        ),
+    }.items()
+}
+"""For tables in which a statistic's name stands for its Δ."""
+
 COMPARISON = {
-    **_STATISTICS,
-    **{
-        f"{name}_p": Column(f"p, {column.label}", "From permuting patients; two-sided.", ".3g")
-        for name, column in _STATISTICS.items()
-    },
+    **STATISTICS,
     "statistic": Column("Statistic", "What is compared between the groups."),
     "cohort": Column("Cohort", "The study, and the two groups that are compared in it."),
     "group": Column("Group", "The subtype or other group of samples."),
@@ -52,7 +70,8 @@ COMPARISON = {
     "degree": Column("Degree", "The number of the gene's edges.", ",d"),
     "case": Column("Case", "The value in the case group.", "+.4f"),
     "control": Column("Control", "The value in the control group.", "+.4f"),
-    "difference": Column("Δ", "Case minus control.", "+.4f"),
+    "difference": Column("Δ", DELTA, "+.4f"),
+    "raw_difference": Column("Raw Δ", _RAW_DELTA, "+.4f"),
     "p_value": Column(
         "p", "How often permuting patients gives a difference this far out, either way.", ".3g"
     ),

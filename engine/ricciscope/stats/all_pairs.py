@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, LimitError, name_some
-from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
+from ricciscope.jobs import Array, Job, Progress, check_stop, computing, content_key, run, slices
 from ricciscope.network.arrays import Network
-from ricciscope.stats.groups import TwoGroups, two_groups
-from ricciscope.stats.measures import DISTRIBUTION, distribution, histogram
+from ricciscope.stats.groups import CENTRING_ORDERS, ROTATIONS, TwoGroups, two_groups
+from ricciscope.stats.measures import DISTRIBUTION, differences, distribution, histogram
 from ricciscope.stats.recipe import SANDHU, Recipe
 
 MAX_GENES = 4_000
@@ -29,21 +29,33 @@ class Page(NamedTuple):
     total: int
 
 
+class Rankings(NamedTuple):
+    """Some pairs' two ranks, and how well those agree over all pairs; None if one is all ties."""
+
+    rows: pd.DataFrame
+    spearman: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class AllPairs:
-    """Arrays with one value for each pair, in the order of `numpy.triu_indices`."""
+    """Arrays with one value for each pair, in the order of `numpy.triu_indices`.
+
+    Δ is taken less its `centre`, as in a `Comparison`; `summary_centre` is that of the summary's.
+    """
 
     groups: TwoGroups
     case: Array
     control: Array
     coexpression: Array
+    centre: Array
+    summary_centre: Array
 
     def __len__(self) -> int:
         return len(self.case)
 
     @cached_property
     def difference(self) -> Array:
-        return np.asarray(self.case - self.control)
+        return np.asarray(self.case - self.control - self.centre)
 
     @cached_property
     def adjacent(self) -> Array:
@@ -55,7 +67,7 @@ class AllPairs:
     def summary(self) -> pd.DataFrame:
         """Mean curvature and its tails, over all pairs."""
         case, control = distribution(self.case), distribution(self.control)
-        columns = {"case": case, "control": control, "difference": case - control}
+        columns = differences(self.groups, case, control, self.summary_centre)
         return pd.DataFrame(columns, pd.Index(DISTRIBUTION, name="statistic"))
 
     def histogram(self) -> pd.DataFrame:
@@ -65,7 +77,8 @@ class AllPairs:
     def table(self, positions: Array | None = None) -> pd.DataFrame:
         """Every pair, or those at `positions`."""
         at = np.arange(len(self)) if positions is None else positions
-        columns = {name: getattr(self, name)[at] for name in SORTABLE[2:]}
+        columns = differences(self.groups, self.case[at], self.control[at], self.centre[at])
+        columns |= {"coexpression": self.coexpression[at], "adjacent": self.adjacent[at]}
         table = pd.DataFrame(columns, self.groups.topology.label(_pairs_at(self._size, at)))
         table.attrs = self.groups.settings
         return table
@@ -133,61 +146,102 @@ def compare_all_pairs(
     """
     groups = two_groups(case, control, graph, paired=paired, recipe=recipe)
     groups.warn()
-    return run(plan_all_pairs(groups), workers=workers, progress=progress)
+    with computing(workers, progress):
+        return every_pair(groups)
 
 
-def plan_all_pairs(groups: TwoGroups) -> Job[AllPairs]:
-    """The job behind `compare_all_pairs`."""
-    size, recipe = len(groups.topology.genes), groups.recipe
-    if size > MAX_GENES:
+def every_pair(groups: TwoGroups) -> AllPairs:
+    """The jobs behind `compare_all_pairs`."""
+    count = pair_count(groups)
+    observed = run(_plan_observed(groups, count))
+    shape = count + len(DISTRIBUTION)
+    centre = run(_plan_centre(groups, count)) if groups.unequal else np.broadcast_to(0.0, shape)
+    return AllPairs(groups, *observed, *np.split(centre, [count]))
+
+
+def pair_count(groups: TwoGroups) -> int:
+    """The number of pairs, if they are not too many."""
+    if (size := len(groups.topology.genes)) > MAX_GENES:
         raise LimitError(
             f"All pairs can be compared for up to {MAX_GENES:,} genes, and this network has "
             f"{size:,}. Compare its edges, or choose a smaller topology."
         )
+    return size * (size - 1) // 2
 
+
+def passes_over_pairs(groups: TwoGroups) -> int:
+    """How often `every_pair` finds each pair's Δ."""
+    return 1 + CENTRING_ORDERS * ROTATIONS * groups.unequal
+
+
+def _plan_observed(groups: TwoGroups, count: int) -> Job[Array]:
     def prepare(workers: int) -> Callable[[slice], Array]:
-        from_every_gene = np.column_stack([np.arange(size), np.roll(np.arange(size), 1)])
-        networks = [recipe.weighted(groups.topology, c) for c in groups.edge_correlations]
-        curvatures = [recipe.curvature(each, from_every_gene, workers=workers) for each in networks]
+        both = [_curvature(groups, values, workers) for values in (groups.case, groups.control)]
 
         def compute(chunk: slice) -> Array:
-            pairs = _pairs_at(size, np.arange(chunk.start, chunk.stop))
+            pairs = _pairs_at(len(groups.topology.genes), np.r_[chunk])
             case, control = map(groups.scaled_z, groups.correlations(pairs))
-            return np.stack([*(curvature(pairs) for curvature in curvatures), case - control])
+            return np.stack([*(curvature(pairs) for curvature in both), case - control])
 
         return compute
 
+    key, chunks = content_key("all pairs 1", groups.key), slices(count, _PAIRS_PER_CHUNK)
+    return Job("Curvature of every pair", key, chunks, prepare, np.hstack)
+
+
+def _plan_centre(groups: TwoGroups, count: int) -> Job[Array]:
+    """Each pair's mean Δ, then the summary's, under the permutations that centre the edges."""
+
+    def measure(values: Array) -> Array:
+        curvature, found = _curvature(groups, values), []
+        for chunk in slices(count, _PAIRS_PER_CHUNK):
+            check_stop()
+            found.append(curvature(_pairs_at(len(groups.topology.genes), np.r_[chunk])))
+        return np.concatenate([*found, distribution(np.concatenate(found))])
+
+    def total(number: int) -> Array:
+        return np.asarray(sum(measure(a) - measure(b) for a, b in groups.rotated(number)))
+
     return Job(
-        "Curvature of every pair",
-        content_key("all pairs 1", groups.key),
-        slices(size * (size - 1) // 2, _PAIRS_PER_CHUNK),
-        prepare,
-        lambda parts: AllPairs(groups, *np.hstack(parts)),
+        "Allowing for the groups' sizes in every pair",
+        content_key("all pairs' centre 1", groups.key),
+        range(CENTRING_ORDERS),
+        lambda _: total,
+        lambda parts: np.asarray(sum(parts) / (CENTRING_ORDERS * ROTATIONS)),
+        memory=2 * 8 * count * CENTRING_ORDERS,
     )
 
 
-def plan_rankings(pairs: AllPairs) -> Job[pd.DataFrame]:
+def _curvature(groups: TwoGroups, values: Array, workers: int = 1) -> Callable[[Array], Array]:
+    """κ in one group's expression, as a function of any pairs."""
+    genes, network = np.arange(len(values)), groups.recipe.network(groups.topology, values)[0]
+    from_every_gene = np.column_stack([genes, np.roll(genes, 1)])
+    return groups.recipe.curvature(network, from_every_gene, workers=workers)
+
+
+def plan_rankings(pairs: AllPairs) -> Job[Rankings]:
     """Pairs' ranks by Δκ and by differential co-expression, for a plot of one against the other.
 
-    Up to 5,000 pairs are drawn, evenly along the first ranking. `.attrs["spearman"]` is the two
-    rankings' agreement over all pairs; None if one of them is all ties.
+    Up to 5,000 pairs are drawn, evenly along the first ranking.
     """
 
+    def rank(values: Array) -> pd.Series:
+        check_stop()
+        return pd.Series(values).round(12).rank(ascending=False)
+
     def compute(_: None) -> Array:
-        both = pd.DataFrame({0: pairs.difference, 1: pairs.coexpression})
-        ranks = both.round(12).rank(ascending=False)
+        ranks = pd.DataFrame({0: rank(pairs.difference), 1: rank(pairs.coexpression)})
         even = np.linspace(0, len(pairs) - 1, min(len(pairs), _PLOTTED)).astype(np.int64)
         at = ranks[0].to_numpy().argsort(kind="stable")[even]
         return np.vstack([at, ranks.to_numpy()[at].T, np.full(len(at), ranks.corr().at[0, 1])])
 
-    def assemble(parts: list[Array]) -> pd.DataFrame:
+    def assemble(parts: list[Array]) -> Rankings:
         at, first, second, (agreement, *_) = parts[0]
-        table = pairs.table(at.astype(np.int64))
-        table = table.assign(difference_rank=first, coexpression_rank=second)
-        table.attrs["spearman"] = None if np.isnan(agreement) else float(agreement)
-        return table
+        rows = pairs.table(at.astype(np.int64))
+        rows = rows.assign(difference_rank=first, coexpression_rank=second)
+        return Rankings(rows, None if np.isnan(agreement) else float(agreement))
 
-    key = content_key("pair rankings 1", pairs.groups.key)
+    key = content_key("pair rankings 2", pairs.groups.key)
     return Job("Ranking the pairs", key, [None], lambda _: compute, assemble)
 
 

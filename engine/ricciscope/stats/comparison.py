@@ -2,30 +2,48 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ricciscope.columns.stats import tail_name
 from ricciscope.errors import InputError, name_some
-from ricciscope.jobs import Array, Job, Progress, Rng, computing, content_key, library, run, seed_of
+from ricciscope.jobs import Array, Progress, Rng, computing, library, run, seed_of
 from ricciscope.network.arrays import Network
 from ricciscope.stats.draws import check_draws
 from ricciscope.stats.groups import TwoGroups, two_groups
-from ricciscope.stats.measures import GENE_MEASURES, OVERALL, families, histogram, measure_group
-from ricciscope.stats.permutation import Significance, permutation_test
+from ricciscope.stats.measures import (
+    GENE_MEASURES,
+    OVERALL,
+    differences,
+    edge_histogram,
+    families,
+    plan_measures,
+)
+from ricciscope.stats.permutation import Significance, permutation_test, plan_centre
 from ricciscope.stats.recipe import SANDHU, Recipe
 
 PERMUTATIONS = 999
+COHORT_STATISTICS = (
+    "mean_curvature",
+    tail_name("lowest", 5),
+    tail_name("highest", 5),
+    *GENE_MEASURES,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Every Δ is case minus control. Without permutations, tables have no p or q column."""
+    """Every Δ is case minus control, less its `centre`: its mean under permutation.
+
+    That is 0 for groups of equal size; for others, tables have the raw Δ beside it. Without
+    permutations, they have no p or q column.
+    """
 
     groups: TwoGroups
     measured: Array
+    centre: Array
     significance: Significance | None
     permutations: int
     seed: int
@@ -37,6 +55,11 @@ class Comparison:
     @property
     def mean_delta(self) -> float:
         """The change in the mean curvature of the edges."""
+        return self.raw_mean_delta - float(self.centre[0])
+
+    @property
+    def raw_mean_delta(self) -> float:
+        """The same, with no allowance for the groups' sizes."""
         return float(self.measured[0, 0] - self.measured[1, 0])
 
     @property
@@ -58,7 +81,8 @@ class Comparison:
     @cached_property
     def edges(self) -> pd.DataFrame:
         """Each edge's curvature in both groups, beside its correlations."""
-        topology, (case, control) = self.groups.topology, self.groups.edge_correlations
+        topology = self.groups.topology
+        case, control = self.groups.correlations(topology.edges)
         coexpression = self.groups.scaled_z(case) - self.groups.scaled_z(control)
         table = self._table("edges", topology.label(topology.edges))
         return table.assign(r_case=case, r_control=control, coexpression=coexpression)
@@ -66,9 +90,11 @@ class Comparison:
     @cached_property
     def genes(self) -> pd.DataFrame:
         """Each gene's Δ in every measure. Its p and q are those of scalar curvature."""
-        deltas = {measure: self.gene_table(measure)["difference"] for measure in GENE_MEASURES}
-        tests = self.gene_table().filter(["p_value", "q_value"])
-        table = pd.DataFrame({"degree": self.groups.topology.degrees, **deltas, **tests})
+        columns = {"degree": self.groups.topology.degrees}
+        for measure in GENE_MEASURES:
+            deltas = self.gene_table(measure).filter(like="difference")
+            columns |= {name.replace("difference", measure): deltas[name] for name in deltas}
+        table = pd.DataFrame(columns | dict(self.gene_table().filter(["p_value", "q_value"])))
         table.attrs = self.settings
         return table
 
@@ -80,10 +106,10 @@ class Comparison:
 
     def histogram(self) -> pd.DataFrame:
         """The distribution of the edges' curvature in each group."""
-        return histogram(*self.measured[:, families(self.groups.topology)["edges"]])
+        return edge_histogram(self.groups.topology, self.measured)
 
     def wilcoxon_p(self, measure: str | None = None) -> float:
-        """The paper's one-tailed signed-rank test over edges, or over genes for a `measure`.
+        """The paper's one-tailed signed-rank test of Δ over edges, or over genes for a `measure`.
 
         It is no valid p-value, as edges share patients. Show it only as the paper's figure.
         """
@@ -94,7 +120,7 @@ class Comparison:
     def _table(self, family: str, index: pd.Index) -> pd.DataFrame:
         part = families(self.groups.topology)[family]
         case, control = self.measured[:, part]
-        columns = {"case": case, "control": control, "difference": case - control}
+        columns = differences(self.groups, case, control, self.centre[part])
         if self.significance is not None:
             columns |= {"p_value": self.significance.p[part], "q_value": self.significance.q[part]}
         table = pd.DataFrame(columns, index)
@@ -118,7 +144,8 @@ def compare_groups(
 
     By default strength is (1 + Spearman's c)/2 and distance counts hops (Sandhu et al. 2015).
     p-values permute patients, after each gene is standardised within its group. If `paired`,
-    samples with the same column label are one patient's, and are swapped.
+    samples with the same column label are one patient's, and are swapped. Between groups of
+    unequal size, each Δ is taken less its mean under permutation, even with `permutations=0`.
 
     >>> import networkx as nx
     >>> case = pd.DataFrame([[1, 2, 3, 4], [1, 2, 4, 3], [2, 1, 3, 4]], index=list("ABC"))
@@ -136,32 +163,27 @@ def compare_groups(
 def compare(groups: TwoGroups, *, permutations: int, rng: Rng) -> Comparison:
     """The jobs behind `compare_groups`."""
     permutations, seed = check_draws("permutations", permutations, least=0), seed_of(rng)
-    key, measure = content_key("two groups 1", groups.key), partial(measure_group, groups)
-    both = groups.case, groups.control
-    measured: Array = run(Job("Curvature in each group", key, both, lambda _: measure, np.stack))
-    significance = None
+    measured, significance = run(plan_measures(groups)), None
+    centre = run(plan_centre(groups)) if groups.unequal else np.zeros_like(measured[0])
     if permutations:
-        delta = measured[0] - measured[1]
-        significance = permutation_test(groups, delta, permutations=permutations, seed=seed)
-    return Comparison(groups, measured, significance, permutations, seed)
+        delta = measured[0] - measured[1] - centre
+        significance = permutation_test(groups, delta, centre, permutations=permutations, seed=seed)
+    return Comparison(groups, measured, centre, significance, permutations, seed)
 
 
 def cohort_table(comparisons: Mapping[str, Comparison]) -> pd.DataFrame:
     """One row for each cohort, as in Tables 1 and 4 of Sandhu et al. 2015.
 
-    Each statistic's Δ is followed by its permutation p-value, if every cohort has one.
+    Each statistic's Δ is followed by its raw Δ and its permutation p-value, where there is one.
     """
-    shown = ["mean_curvature", tail_name("lowest", 5), tail_name("highest", 5), *GENE_MEASURES]
-    tested = all(result.permutations for result in comparisons.values())
     rows = []
     for result in comparisons.values():
         row = {name: result.settings[name] for name in ("n_case", "n_control", "paired")}
         row["edge_count"] = len(result.groups.topology.edges)
-        for name in shown:
-            row[name] = result.summary.at[name, "difference"]
-            if tested:
-                row[f"{name}_p"] = result.summary.at[name, "p_value"]
+        for name in COHORT_STATISTICS:
+            found = result.summary.loc[name].reindex(["difference", "raw_difference", "p_value"])
+            row |= dict(zip((name, f"raw_{name}", f"{name}_p"), found, strict=True))
         rows.append({**row, "wilcoxon_p": result.wilcoxon_p()})
-    table = pd.DataFrame(rows, pd.Index(list(comparisons), name="cohort"))
+    table = pd.DataFrame(rows, pd.Index(list(comparisons), name="cohort")).dropna(axis=1, how="all")
     table.attrs = {name: result.settings for name, result in comparisons.items()}
     return table

@@ -23,6 +23,8 @@ class EqualSize:
     """Each group's draws at the common size and scale, on the edges that all groups have."""
 
     draws: dict[str, Support]
+    size: int | None
+    scale: float
     settings: dict[str, object]
 
     def support(self, threshold: float = 0.0) -> pd.DataFrame:
@@ -31,6 +33,12 @@ class EqualSize:
         table = pd.DataFrame(shares)
         table.attrs = {**self.settings, "threshold": threshold}
         return table
+
+    def notable(self, focus: Iterable[str], threshold: float = 0.0) -> pd.DataFrame:
+        """`support`, with the edges among `focus` first, then those on which groups differ most."""
+        shares, genes = self.support(threshold), set(focus)
+        outside = [not genes.issuperset(pair) for pair in shares.index]
+        return shares.iloc[np.lexsort([shares.min(axis=1) - shares.max(axis=1), outside])]
 
     def table(self, threshold: float = 0.0) -> pd.DataFrame:
         """A row for each group and edge. A group keeps what passes in half its subsamples."""
@@ -80,8 +88,9 @@ def at_equal_size(
         draws[name] = run(
             plan_edge_support(cut, pairs, scale=scale, resamples=subsamples, rng=seed)
         )
-    settings = {"n": next(iter(groups.values())).size, "scale": scale, "shared edges": len(shared)}
-    return EqualSize(draws, {**settings, "subsamples": subsamples, "seed": seed})
+    size = next(iter(groups.values())).size
+    settings = {"n": size, "scale": scale, "shared edges": len(shared)}
+    return EqualSize(draws, size, scale, {**settings, "subsamples": subsamples, "seed": seed})
 
 
 def _edge_keys(network: NetworkArrays) -> list[frozenset[str]]:

@@ -1,6 +1,7 @@
 """Two groups of samples, checked and laid on one topology."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from math import comb
@@ -17,6 +18,9 @@ from ricciscope.stats.recipe import SANDHU, Recipe, fisher_z, pair_correlations,
 
 MIN_GROUP = 4
 """Fisher's z has a variance of 1/(n - 3)."""
+ROTATIONS = 8
+CENTRING_ORDERS = 8
+"""With their rotations, enough to find Δ's mean under permutation to a tenth of its spread."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,11 @@ class TwoGroups:
     def sizes(self) -> tuple[int, int]:
         return self.case.shape[1], self.control.shape[1]
 
+    @property
+    def unequal(self) -> bool:
+        """Noise alone moves curvature, and more in the smaller group, so Δ is then off centre."""
+        return self.sizes[0] != self.sizes[1]
+
     @cached_property
     def settings(self) -> dict[str, object]:
         sizes = dict(zip(("n_case", "n_control"), self.sizes, strict=True))
@@ -53,16 +62,12 @@ class TwoGroups:
     def profiles(self) -> tuple[Array, Array]:
         return self.recipe.profiles(self.case), self.recipe.profiles(self.control)
 
-    @cached_property
-    def edge_correlations(self) -> list[Array]:
-        return self.correlations(self.topology.edges)
-
     @property
     def distinct_splits(self) -> int:
         """How many relabellings of the patients a two-sided test can tell apart."""
         first, second = self.sizes
         splits = 1 << first if self.paired else comb(first + second, first)
-        return splits // 2 if first == second else splits
+        return splits if self.unequal else splits // 2
 
     def correlations(self, pairs: Array) -> list[Array]:
         """Each pair's correlation in the case group, and in the control group."""
@@ -80,12 +85,27 @@ class TwoGroups:
             order = np.concatenate([swapped, first - swapped]) + np.tile(np.arange(first), 2)
         else:
             order = rng.permutation(first + second)
-        return np.hsplit(self._pooled[:, order], [first])
+        return self._split(order)
+
+    def rotated(self, number: int) -> Iterator[list[Array]]:
+        """Unpaired permutations that rotate one of the `CENTRING_ORDERS`, whatever the seed.
+
+        Every patient is in the smaller group about equally often, so their mean Δ has about half
+        the error of as many independent ones.
+        """
+        order = np.random.default_rng([2, number]).permutation(sum(self.sizes))
+        for turn in range(ROTATIONS):
+            yield self._split(np.roll(order, len(order) * turn // ROTATIONS))
+
+    def _split(self, order: Array) -> list[Array]:
+        parts = np.hsplit(self._pooled[:, order], [min(self.sizes)])
+        return parts[::-1] if self.sizes[0] > self.sizes[1] else parts
 
     @cached_property
     def _pooled(self) -> Array:
+        """The smaller group first, so that swapping the groups changes only the signs."""
         # Mixing groups whose means differ would make correlations that neither group has.
-        return np.hstack([standardised(self.case), standardised(self.control)])
+        return np.hstack(sorted(map(standardised, (self.case, self.control)), key=np.size))
 
     def warn(self) -> None:
         """Tell the caller of a public function what was left out."""

@@ -1,15 +1,15 @@
 """What Sandhu et al. 2015 measure in one group: per edge, per gene and overall."""
 
+from functools import partial
 from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
 
 from ricciscope.columns.stats import TAIL_PERCENTS, tail_name
-from ricciscope.jobs import Array
+from ricciscope.jobs import Array, Job, content_key
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.stats.groups import TwoGroups
-from ricciscope.stats.recipe import pair_correlations
 
 GENE_MEASURES = (
     "scalar",
@@ -61,15 +61,31 @@ def histogram(case: Array, control: Array, bins: int = 60) -> pd.DataFrame:
     return pd.DataFrame({"case": first, "control": second}, centres)
 
 
+def edge_histogram(topology: NetworkArrays, measured: Array) -> pd.DataFrame:
+    """The distribution of the edges' curvature, from the result of `plan_measures`."""
+    return histogram(*measured[:, families(topology)["edges"]])
+
+
+def differences(groups: TwoGroups, case: Array, control: Array, centre: Array) -> dict[str, Array]:
+    """Both groups' values and Δ, which is less its `centre`; if that can matter, the raw Δ too."""
+    raw = {"raw_difference": case - control} if groups.unequal else {}
+    return {"case": case, "control": control, "difference": case - control - centre, **raw}
+
+
 def measure_group(groups: TwoGroups, values: Array) -> Array:
     """Everything that is compared, for one group's expression, as `families` lays it out."""
-    topology, recipe = groups.topology, groups.recipe
-    correlations = pair_correlations(recipe.profiles(values), topology.edges)
-    network = recipe.weighted(topology, correlations)
-    curvature = recipe.curvature(network, network.edges)(network.edges)
+    network, correlations = groups.recipe.network(groups.topology, values)
+    curvature = groups.recipe.curvature(network, network.edges)(network.edges)
     coexpression = np.bincount(network.edges.ravel(), groups.scaled_z(correlations).repeat(2))
     genes = np.stack([*gene_measures(network, curvature).values(), coexpression])
     return np.concatenate([distribution(curvature), genes.mean(axis=1), curvature, genes.ravel()])
+
+
+def plan_measures(groups: TwoGroups) -> Job[Array]:
+    """`measure_group` for the case and for the control."""
+    key, measure = content_key("two groups 1", groups.key), partial(measure_group, groups)
+    both = groups.case, groups.control
+    return Job("Curvature in each group", key, both, lambda _: measure, np.stack)
 
 
 def families(topology: NetworkArrays) -> dict[str, slice]:

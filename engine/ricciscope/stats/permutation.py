@@ -1,16 +1,16 @@
 """p-values and false discovery rates, from permuting patients.
 
-A short pilot finds each Δ's centre and spread under the null. The permutations that count are
-then boiled down as they run, so their stored size does not grow with the number in a chunk.
+One short job finds each Δ's centre under the null, and a pilot its spread. The permutations that
+count are boiled down as they run, so their stored size does not grow with the number in a chunk.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ricciscope.jobs import Array, content_key, run
+from ricciscope.jobs import Array, Job, content_key, run
 from ricciscope.stats.draws import plan_draws
-from ricciscope.stats.groups import TwoGroups
+from ricciscope.stats.groups import CENTRING_ORDERS, TwoGroups
 from ricciscope.stats.measures import families, measure_group
 
 _PER_CHUNK = 25
@@ -25,36 +25,50 @@ class Significance(NamedTuple):
     null_means: Array
 
 
+def plan_centre(groups: TwoGroups) -> Job[Array]:
+    """Each Δ's mean under permutation. It depends on the groups alone."""
+
+    def mean_delta(number: int) -> Array:
+        return np.asarray(np.mean([_delta(groups, *two) for two in groups.rotated(number)], axis=0))
+
+    return Job(
+        "Allowing for the groups' sizes",
+        content_key("permutation centre 1", groups.key),
+        range(CENTRING_ORDERS),
+        lambda _: mean_delta,
+        lambda parts: np.mean(parts, axis=0),
+    )
+
+
 def permutation_test(
-    groups: TwoGroups, observed: Array, *, permutations: int, seed: int
+    groups: TwoGroups, observed: Array, centre: Array, *, permutations: int, seed: int
 ) -> Significance:
-    """Two-sided p = (1 + b)/(1 + B), and q from the pooled null of each family's standardised Δ."""
+    """Two-sided p = (1 + b)/(1 + B), and q from the pooled null of each family's standardised Δ.
+
+    Like the `observed` Δ, each permuted one is taken less its `centre`.
+    """
     parts = list(families(groups.topology).values())
 
     def delta(rng: np.random.Generator) -> Array:
-        case, control = groups.permuted(rng)
-        return np.asarray(measure_group(groups, case) - measure_group(groups, control))
+        return np.asarray(_delta(groups, *groups.permuted(rng)) - centre)
 
     pilots = int(np.clip(permutations // 5, 20, 100))
     pilot = plan_draws(
         "Sizing up chance differences",
-        content_key("permutation pilot 1", groups.key),
+        content_key("permutation pilot 2", groups.key),
         delta,
         count=pilots,
         seed=seed,
         stream=1,
         per_chunk=_PER_CHUNK,
-        reduce=lambda null: np.array([[null.sum(axis=0), (null**2).sum(axis=0)]]),
+        reduce=lambda null: (null**2).sum(axis=0, keepdims=True),
     )
-    mean, square = run(pilot).sum(axis=0) / pilots
-    # Noise alone moves curvature, so between groups of unequal size the null is off centre.
-    centre = mean * (groups.sizes[0] != groups.sizes[1])
-    spread = np.sqrt((square - centre**2).clip(0))
+    spread = np.sqrt(run(pilot).sum(axis=0) / pilots)
     spread = np.concatenate([_with_floor(spread[part]) for part in parts])
-    reach = (np.abs(observed - centre) - _ROUNDING) / spread
+    reach = (np.abs(observed) - _ROUNDING) / spread
 
     def tally(null: Array) -> Array:
-        scores = np.abs(null - centre) / spread
+        scores = np.abs(null) / spread
         pooled = [_count_reaching(scores[:, part], reach[part]) for part in parts]
         means = np.pad(null[:, 0], (0, _PER_CHUNK - len(null)))
         row = np.concatenate([(scores >= reach).sum(axis=0), *pooled, means])
@@ -62,7 +76,7 @@ def permutation_test(
 
     job = plan_draws(
         "Permuting patients",
-        content_key("permutations 1", groups.key, pilot.key),
+        content_key("permutations 2", groups.key, pilot.key),
         delta,
         count=permutations,
         seed=seed,
@@ -90,6 +104,10 @@ def false_discovery_rates(scores: Array, null_counts: Array, permutations: int) 
     order = np.argsort(scores)
     rates[order] = np.minimum.accumulate(rates[order])
     return np.asarray(rates.clip(max=1))
+
+
+def _delta(groups: TwoGroups, case: Array, control: Array) -> Array:
+    return np.asarray(measure_group(groups, case) - measure_group(groups, control))
 
 
 def _count_reaching(scores: Array, thresholds: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError
-from ricciscope.jobs import Array, slices
+from ricciscope.jobs import Array, check_stop, slices
 from ricciscope.network.arrays import Metric, NetworkArrays
 from ricciscope.network.one_step import curvature_function, step_measures
 from ricciscope.network.weighting import MIN_STRENGTH, is_constant
@@ -42,15 +42,17 @@ class Recipe:
             values = pd.DataFrame(values.T).rank().to_numpy().T
         return np.asarray(standardised(values) / np.sqrt(values.shape[1]))
 
-    def weighted(self, topology: NetworkArrays, correlations: Array) -> NetworkArrays:
-        """The topology with the strengths that its edges' correlations give."""
+    def network(self, topology: NetworkArrays, values: Array) -> tuple[NetworkArrays, Array]:
+        """The topology with the strengths that `values` give, and its edges' correlations."""
+        correlations = pair_correlations(self.profiles(values), topology.edges)
         strengths = (1 + correlations) / 2 if self.strength == "shifted" else np.abs(correlations)
-        return replace(topology, strengths=np.maximum(strengths, MIN_STRENGTH))
+        return replace(topology, strengths=np.maximum(strengths, MIN_STRENGTH)), correlations
 
     def curvature(
         self, network: NetworkArrays, pairs: Array, *, workers: int = 1
     ) -> Callable[[Array], Array]:
         """One-step κ, with no idleness, as a function of any of `pairs`."""
+        check_stop()
         measures, lengths = step_measures(network), network.lengths(self.metric)
         return curvature_function(network, measures, lengths, pairs, workers=workers)
 

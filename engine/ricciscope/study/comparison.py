@@ -1,24 +1,26 @@
 """A study's groups against each other, and against another study's."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, MissingInputError, UnknownGeneError, name_some
 from ricciscope.io.networks.reading import match_network
-from ricciscope.jobs import Progress, Rng, computing, run, slow
-from ricciscope.network.arrays import as_arrays
+from ricciscope.jobs import Progress, Rng, computing, run, seed_of, slow
+from ricciscope.network.arrays import NetworkArrays, Pair, as_arrays
 from ricciscope.network.flow import ROUNDS, RicciFlow, ricci_flow
 from ricciscope.network.layout import plan_layout
 from ricciscope.network.topology import expression_on
 from ricciscope.stats import comparison
-from ricciscope.stats.all_pairs import AllPairs, plan_all_pairs, plan_rankings
+from ricciscope.stats.all_pairs import AllPairs, every_pair, plan_rankings
 from ricciscope.stats.comparison import PERMUTATIONS, Comparison
 from ricciscope.stats.equal_size import SUBSAMPLES, EqualSize, at_equal_size, neighbourhood
 from ricciscope.stats.groups import MIN_GROUP, TwoGroups, two_groups
+from ricciscope.stats.measures import edge_histogram, plan_measures
 from ricciscope.stats.per_sample import plan_sample_curvature
 from ricciscope.stats.recipe import SANDHU, Recipe
 from ricciscope.stats.resampling import patient_names
@@ -35,12 +37,17 @@ _CONTROL_WORDS = ("normal", "control", "healthy")
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    """Two groups of a study, ready to be compared. `groups` says what was left out."""
+    """Two groups of a study, ready to be compared. `groups` says what was left out.
+
+    Attributes:
+        paired_by_choice: Whether the pairing was asked for, rather than read from the sheet.
+    """
 
     study: Study
     case: str
     control: str
     groups: TwoGroups
+    paired_by_choice: bool
 
     @property
     def title(self) -> str:
@@ -64,6 +71,15 @@ class SideBySide:
     edges: dict[str, pd.DataFrame]
     positions: pd.DataFrame
     union: nx.Graph
+    hops: int
+    threshold: float
+
+    def network(self, name: str) -> NetworkArrays:
+        """One panel: its own edges, among the genes of all panels."""
+        union = as_arrays(self.union)
+        placed = union.subgraph(union.genes.isin(self.positions.index))
+        ends = placed.pair_numbers(self.edges[name].index)
+        return replace(placed, edges=ends, strengths=np.ones(len(ends)))
 
 
 def choose_groups(study: Study, case: str | None, control: str | None) -> tuple[str, str]:
@@ -106,11 +122,32 @@ def contrast(
     if paired and study.patient_column is None:
         raise MissingInputError("A paired comparison needs a patient column in the sample sheet.")
     first, second = (_by_patient(study, group, topology) for group in (case, control))
-    if paired is None:
-        both = first.columns.isin(second.columns).sum()
-        paired = both >= max(MIN_GROUP, min(first.shape[1], second.shape[1]) / 2)
-    groups = two_groups(first, second, topology, paired=bool(paired), recipe=recipe)
-    return Contrast(study, case, control, groups)
+    both = first.columns.isin(second.columns).sum()
+    by_the_sheet = both >= max(MIN_GROUP, min(first.shape[1], second.shape[1]) / 2)
+    pairing = by_the_sheet if paired is None else paired
+    groups = two_groups(first, second, topology, paired=pairing, recipe=recipe)
+    return Contrast(study, case, control, groups, paired is not None)
+
+
+def cohort_groups(
+    studies: Iterable[Study], common: str, *, as_case: bool = False
+) -> list[tuple[Study, str, str]]:
+    """Each study's groups against the `common` one, or its usual control if it has no such group.
+
+    With `as_case`, every comparison is the other way round.
+    """
+    listed = []
+    for study in studies:
+        own = choose_groups(study, None, common if common in study.groups else None)[1]
+        others = [group for group in study.groups if group != own]
+        listed += [(study, own, group) if as_case else (study, group, own) for group in others]
+    return listed
+
+
+@cached
+def histogram(chosen: Contrast) -> pd.DataFrame:
+    """The distribution of the edges' curvature in each group, which needs no permutation."""
+    return edge_histogram(chosen.groups.topology, run(plan_measures(chosen.groups)))
 
 
 @cached
@@ -122,7 +159,7 @@ def compare(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Edges, genes and distributions in both groups. With 0 permutations it answers at once.
+    """Edges, genes and distributions in both groups. Every Δ is the same with 0 permutations.
 
     Groups that are clusters of the same data differ by construction, and so get no p-values.
     """
@@ -132,12 +169,13 @@ def compare(
 
 
 @cached
+@slow("Comparing every pair")
 def all_pairs(
     chosen: Contrast, *, workers: int | None = None, progress: Progress | None = None
 ) -> AllPairs:
     """Every pair of genes in both groups. `.page(...)` sorts, filters and pages its table."""
     with computing(workers, progress):
-        return run(plan_all_pairs(chosen.groups))
+        return every_pair(chosen.groups)
 
 
 @cached
@@ -146,7 +184,13 @@ def rankings(
 ) -> pd.DataFrame:
     """Pairs' ranks by Δκ against their ranks by differential co-expression."""
     with computing(workers, progress):
-        return run(plan_rankings(all_pairs(chosen)))
+        return run(plan_rankings(all_pairs(chosen))).rows
+
+
+@cached
+def rank_agreement(chosen: Contrast) -> float | None:
+    """Spearman's correlation of those two rankings over all pairs; None if one is all ties."""
+    return run(plan_rankings(all_pairs(chosen))).spearman
 
 
 @cached
@@ -158,12 +202,14 @@ def cohorts(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """Several comparisons in one table."""
+    """Several comparisons in one table. Clusters get no Wilcoxon figure either."""
+    listed = list(chosen)
+    names = _distinct([(each.study, each.title) for each in listed])
     with computing(workers, progress):
-        listed = list(chosen)
-        names = _distinct([(each.study, each.title) for each in listed])
-        results = (compare(each, permutations=permutations, rng=rng) for each in listed)
-        return comparison.cohort_table(dict(zip(names, results, strict=True)))
+        results = [compare(each, permutations=permutations, rng=rng) for each in listed]
+    table = comparison.cohort_table(dict(zip(names, results, strict=True)))
+    table.loc[[each.study.groups_are_clusters for each in listed], "wilcoxon_p"] = np.nan
+    return table
 
 
 @cached
@@ -175,12 +221,13 @@ def per_sample(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """The sample sheet, with each sample's curvature beside it."""
-    with computing(workers, progress):
-        curvature = run(plan_sample_curvature(study.expression_levels(), _topology(study, graph)))
-        return study.sheet.reindex(curvature.index).assign(sample_curvature=curvature)
+    job = plan_sample_curvature(study.expression_levels(), _topology(study, graph))
+    curvature = run(job, workers=workers, progress=progress)
+    return study.sheet.reindex(curvature.index).assign(sample_curvature=curvature)
 
 
 @cached
+@slow("Ricci flow")
 def flow(
     study: Study,
     group: str | None = None,
@@ -190,8 +237,7 @@ def flow(
     progress: Progress | None = None,
 ) -> RicciFlow:
     """Ricci flow on a group's network."""
-    with computing(workers, progress):
-        return ricci_flow(study.arrays(group), rounds=rounds)
+    return ricci_flow(study.arrays(group), rounds=rounds, workers=workers, progress=progress)
 
 
 @cached
@@ -205,37 +251,34 @@ def side_by_side(
     progress: Progress | None = None,
 ) -> SideBySide:
     """Groups of one study or of several, each at its own n and critical scale, in one layout."""
-    with computing(workers, progress):
-        if len(sides) < 2:
-            raise InputError("Choose two groups or more to put side by side.")
-        named = dict(zip(_distinct(sides), sides, strict=True))
-        genes = sides[0][0].focus_genes(sides[0][1]) if focus is None else list(focus)
-        networks = {name: study.arrays(group) for name, (study, group) in named.items()}
-        union = nx.Graph()
-        for network in networks.values():
-            at_focus = network.genes.isin(genes)[network.edges].any(axis=1)
-            union.add_edges_from(network.label(network.edges[at_focus]))
-        if not union:
-            raise UnknownGeneError(f"None of these groups' networks has {name_some(genes)}.")
-        rows, edges = {}, {}
-        for name, (study, group) in named.items():
-            result = critical(study, group)
-            edges[name] = neighbourhood(result, genes, hops=hops, threshold=threshold)
-            union.add_edges_from(edges[name].index)
-            rows[name] = {
-                "n": group_size(study, group),
-                "critical_scale": result.critical_scale,
-                "edge_count": len(edges[name]),
-                "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
-            }
-        groups = pd.DataFrame.from_dict(rows, orient="index").rename_axis("group")
-        drawn = [
-            *genes,
-            *(gene for table in edges.values() for pair in table.index for gene in pair),
-        ]
-        arrays = as_arrays(union)
-        positions = run(plan_layout(arrays.subgraph(arrays.genes.isin(drawn))))
-        return SideBySide(named, genes, groups, edges, positions, union)
+    if len(sides) < 2:
+        raise InputError("Choose two groups or more to put side by side.")
+    named = dict(zip(_distinct(sides), sides, strict=True))
+    genes = sides[0][0].focus_genes(sides[0][1]) if focus is None else list(focus)
+    networks = {name: study.arrays(group) for name, (study, group) in named.items()}
+    union = nx.Graph()
+    for network in networks.values():
+        at_focus = network.genes.isin(genes)[network.edges].any(axis=1)
+        union.add_edges_from(network.label(network.edges[at_focus]))
+    if not union:
+        raise UnknownGeneError(f"None of these groups' networks has {name_some(genes)}.")
+    rows, edges, drawn = {}, {}, set(genes)
+    for name, (study, group) in named.items():
+        result = critical(study, group, workers=workers, progress=progress)
+        edges[name] = neighbourhood(result, genes, hops=hops, threshold=threshold)
+        union.add_edges_from(edges[name].index)
+        drawn.update(*edges[name].index)
+        rows[name] = {
+            "n": group_size(study, group),
+            "critical_scale": result.critical_scale,
+            "edge_count": len(edges[name]),
+            "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
+        }
+    groups, arrays = pd.DataFrame.from_dict(rows, orient="index"), as_arrays(union)
+    positions = run(plan_layout(arrays.subgraph(arrays.genes.isin(drawn))))
+    return SideBySide(
+        named, genes, groups.rename_axis("group"), edges, positions, union, hops, threshold
+    )
 
 
 @cached
@@ -251,14 +294,25 @@ def equal_size(
 
     Every group is taken at the smallest group's n, and at the smallest critical scale.
     """
+    if unknown := list(view.groups.index[view.groups["n"].isna()]):
+        raise MissingInputError(f"The number of patients behind {name_some(unknown)} is unknown.")
+    size, scale = int(view.groups["n"].min()), float(view.groups["critical_scale"].min())
+    sides, edges = tuple(view.sides.items()), tuple(view.union.edges)
     with computing(workers, progress):
-        if unknown := list(view.groups.index[view.groups["n"].isna()]):
-            raise MissingInputError(
-                f"The number of patients behind {name_some(unknown)} is unknown."
-            )
-        size, scale = int(view.groups["n"].min()), float(view.groups["critical_scale"].min())
-        draws = {name: resampling(*side, size=size) for name, side in view.sides.items()}
-        return at_equal_size(draws, view.union.edges, scale=scale, subsamples=subsamples, rng=rng)
+        return _at_equal_size(sides, edges, size, scale, subsamples, seed_of(rng))
+
+
+@slow("Cutting the groups to one size")
+def _at_equal_size(
+    sides: Sequence[tuple[str, Side]],
+    edges: Sequence[Pair],
+    size: int,
+    scale: float,
+    subsamples: int,
+    seed: int,
+) -> EqualSize:
+    draws = {name: resampling(*side, size=size) for name, side in sides}
+    return at_equal_size(draws, edges, scale=scale, subsamples=subsamples, rng=seed)
 
 
 def _topology(study: Study, graph: nx.Graph | None) -> nx.Graph:

@@ -1,5 +1,7 @@
 """Groups against each other (Sandhu et al. 2015), and side by side (Elkin et al. 2024, Fig. 4)."""
 
+from typing import Any
+
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.pages.compare import (
     changes,
@@ -14,7 +16,8 @@ from ricciscope_dashboard.pages.compare import (
 )
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
+from ricciscope_dashboard.routing.shared import EDGE, FOCUS, GENE, THRESHOLD
+from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, Parameter, View
 
 _OF_TWO_GROUPS = {
     "shift": Section("Shift", shift.answer, shift.body),
@@ -41,9 +44,11 @@ def _draw(view: View) -> Node:
 
 @fragment
 def settings(view: View) -> Node:
-    return view.choice("section", SECTIONS) in _OF_TWO_GROUPS and scope.settings(view)
+    return view[SECTIONS.parameter] in _OF_TWO_GROUPS and scope.settings(view)
 
 
-page = Page(
-    "compare", "Compare", "compare", _draw, [GROUP, SECTIONS.parameter], search={"gene": VALUE}
-)
+_PARAMETERS: list[Parameter[Any]] = [
+    *(GROUP, FOCUS, THRESHOLD, GENE, EDGE, SECTIONS.parameter),
+    *(one for part in (scope, pairs, genes, changes, subtypes, flow) for one in part.PARAMETERS),
+]
+page = Page("compare", "Compare", "compare", _draw, _PARAMETERS, search={GENE: VALUE})

@@ -1,72 +1,64 @@
 """Ricci flow on one group's network."""
 
-import pandas as pd
 from dash import html
 
+from ricciscope.narrative import comparison as sentences
 from ricciscope.network.arrays import pair_name
-from ricciscope.network.flow import MAX_ROUNDS, ROUNDS, RicciFlow
+from ricciscope.network.flow import MAX_ROUNDS, ROUNDS
+from ricciscope.results import comparison_groups
+from ricciscope.results.table import ResultTable
 from ricciscope.study import comparison
-from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.drawing import MOST_EDGES
-from ricciscope_dashboard.components.old_tables import by_pair, grid
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.tables import grid
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.routing.exports import exported, exported_network
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.parameters import pair_token
+from ricciscope_dashboard.routing.parameters import Choice, pair_token
+from ricciscope_dashboard.routing.shared import EDGE, FOCUS, GENE
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
-_ROUNDS = [str(rounds) for rounds in (ROUNDS, 50, MAX_ROUNDS)]
+LENGTH = Choice("rounds", [str(rounds) for rounds in (ROUNDS, 50, MAX_ROUNDS)], follows=True)
+PARAMETERS = (LENGTH,)
 _MOST_BARS = 12
 
 
-def _flow(view: View) -> RicciFlow:
-    rounds = int(view.choice("rounds", _ROUNDS))
-    return comparison.flow(view.study, view.group, rounds=rounds)
-
-
 @exported
-def flow_spread(view: View) -> pd.DataFrame:
-    return _flow(view).spread.to_frame()
+def flow_spread(view: View) -> ResultTable:
+    return comparison_groups.flow_spread(view.study, view.group, int(view[LENGTH]))
 
 
 @exported_network
-def flow_edges(view: View) -> pd.DataFrame:
-    table, gene = _flow(view).edge_table(), view.gene("gene")
-    return table[[gene in pair for pair in table.index]] if gene else table
+def flow_edges(view: View) -> ResultTable:
+    return comparison_groups.flow_edges(view.study, view.group, int(view[LENGTH]), view[GENE])
 
 
 def answer(view: View) -> Node:
-    result = _flow(view)
-    spread, first = result.spread, result.edge_table().iloc[0]
-    return (
-        f"In {view.group}, {len(spread) - 1} rounds of Ricci flow take the spread of curvature "
-        f"from {spread.iloc[0]:.3f} to {spread.iloc[-1]:.3f}. {pair_name(first.name)} has to "
-        f"change most, to {2 ** first['stretch']:.2g} times its length."
+    return sentences.flow(
+        comparison.flow(view.study, view.group, rounds=int(view[LENGTH])), view.group
     )
 
 
 def body(view: View) -> Node:
-    table, gene = flow_edges(view).head(MOST_EDGES), view.gene("gene")
+    table, gene = flow_edges(view).head(MOST_EDGES), view[GENE]
     clicks: list[Changes] = [
-        {"*": "local", PAGE: "network", "edge": pair_token(pair), "focus": list(pair)}
-        for pair in table.index
+        {PAGE: "network", EDGE: pair_token(pair), FOCUS: pair} for pair in table.rows.index
     ]
     evening = panel(
         view,
         "Curvature evens out",
-        graph(view, "flow-spread", figures.flow_spread(_flow(view).spread)),
+        graph(view, "flow-spread", figures.flow_spread(flow_spread(view).rows["spread"])),
         help="Each round shortens the edges of positive curvature and stretches those of negative "
         "curvature, keeping the total length. The spread is the standard deviation over edges.",
         table=flow_spread,
         figure=True,
-        tools=[controls.segments(view, "rounds", "Rounds", _ROUNDS, inline=True, size="xs")],
+        tools=[controls.segments(view, LENGTH, "Rounds", **controls.SMALL)],
     )
-    most = by_pair(table.head(_MOST_BARS)).set_index("pair")
+    most = table.rows.head(_MOST_BARS)
+    stretch = most["stretch"].set_axis(list(map(pair_name, most.index)))
     title = "Stretch: log2 of length after over before"
-    drawn = figures.changes(
-        most["stretch"], title, clicks[:_MOST_BARS], signs=most["flow_curvature"]
-    )
+    drawn = figures.changes(stretch, title, clicks[:_MOST_BARS], signs=most["flow_curvature"])
     changed = panel(
         view,
         f"{gene}'s edges that change most" if gene else "Edges that change most",
@@ -74,9 +66,9 @@ def body(view: View) -> Node:
         help="Blue edges began with positive curvature, and red ones with negative.",
         table=flow_edges,
         figure=True,
-        tools=[gene and action("All genes", {"gene": None})],
+        tools=[gene and action("All genes", {GENE: None})],
     )
     return [
         html.Div([evening, changed], className="halves"),
-        panel(view, "Edges", grid(by_pair(table), clicks), table=flow_edges),
+        panel(view, "Edges", grid(table, clicks), table=flow_edges),
     ]

@@ -1,90 +1,75 @@
 """The focus genes' filtered neighbourhood in several groups, of one study or more."""
 
-from dataclasses import replace
-
-import dash_mantine_components as dmc
 import numpy as np
-import pandas as pd
 from dash import html
 
-from ricciscope.columns import written
+from ricciscope.columns.network import NETWORK
 from ricciscope.errors import InputError, name_some
-from ricciscope.network.arrays import as_arrays, pair_name
-from ricciscope.stats.equal_size import EqualSize
+from ricciscope.narrative import comparison as sentences
+from ricciscope.results import comparison_groups
+from ricciscope.results.table import ResultTable
 from ricciscope.study import comparison
 from ricciscope.study.comparison import Side, SideBySide
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import count, remark, row
-from ricciscope_dashboard.components.caveats import fusion_caveat
-from ricciscope_dashboard.components.drawing import NEVER, drawing, legend
-from ricciscope_dashboard.components.old_tables import grid
+from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.drawing import (
+    NEVER,
+    drawing,
+    legend,
+)
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.figures import comparison as figures
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
 from ricciscope_dashboard.pages.compare import scope
-from ricciscope_dashboard.routing.exports import exported
+from ricciscope_dashboard.routing.exports import exported, exported_network
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.view import PAGE, VALUE, View
+from ricciscope_dashboard.routing.parameters import Choice
+from ricciscope_dashboard.routing.shared import EDGE, FOCUS, GENE, THRESHOLD
+from ricciscope_dashboard.routing.view import CLEAR, GROUP, PAGE, STUDY, VALUE, Text, View
 
-_HOPS = {"1": "1 hop", "2": "2 hops"}
+HOPS = Choice("hops", {"1": "1 hop", "2": "2 hops"})
+AROUND = Text("around")
+"""For the export of one panel, whose own study and group may lack some of the focus genes."""
+PARAMETERS = (HOPS, AROUND)
 _AT_FIRST, _MOST_ROWS = 4, 25
 
 
 def _offered(view: View) -> dict[str, Side]:
-    studies = [view.study, *scope.other_studies(view)]
-    return {f"{study.id}~{group}": (study, group) for study in studies for group in study.groups}
+    return {
+        f"{one.id}~{group}": (one, group) for one in scope.studies(view) for group in one.groups
+    }
 
 
 def _chosen(view: View) -> list[str]:
     """By default this study's first groups or, across studies, the same group in each."""
-    offered, others = _offered(view), scope.other_studies(view)
-    usual = list(offered)[:_AT_FIRST]
-    if others:
-        usual = [
-            f"{study.id}~{study.choose_group(view.group if view.group in study.groups else None)}"
-            for study in (view.study, *others)
-        ]
-    chosen = view.texts("side", usual)
-    if unknown := [token for token in chosen if token not in offered]:
-        raise InputError(f"In this link, {name_some(unknown)} is not a group of these studies.")
-    return chosen
-
-
-def _too_few(view: View) -> str | None:
-    if len(_chosen(view)) > 1:
-        return None
-    return "Choose two groups or more. To validate a finding in a second cohort, add its study."
+    offered, studies = _offered(view), scope.studies(view)
+    if view.has(scope.SIDES):
+        if unknown := [token for token in view[scope.SIDES] if token not in offered]:
+            raise InputError(f"In this link, {name_some(unknown)} is not a group of these studies.")
+        return view[scope.SIDES]
+    if len(studies) == 1:
+        return list(offered)[:_AT_FIRST]
+    return [
+        f"{study.id}~{study.choose_group(view.group if view.group in study.groups else None)}"
+        for study in studies
+    ]
 
 
 def _sides(view: View) -> SideBySide:
-    offered = _offered(view)
-    return comparison.side_by_side(
-        [offered[token] for token in _chosen(view)],
-        view.genes("gene") or view.focus,
-        hops=int(view.choice("hops", _HOPS)),
-    )
-
-
-def _equalised(view: View) -> EqualSize:
-    return comparison.equal_size(_sides(view))
+    offered, gene = _offered(view), view[GENE]
+    sides, focus = [offered[token] for token in _chosen(view)], [gene] if gene else view[FOCUS]
+    return comparison.side_by_side(sides, focus, hops=int(view[HOPS]), threshold=view[THRESHOLD])
 
 
 def answer(view: View) -> Node:
-    if prompt := _too_few(view):
-        return prompt
-    sides, (equal, waiting) = _sides(view), meanwhile(view, _equalised, bar=False)
-    near = f"near {name_some(sides.focus, most=3)}"
-    if equal is None:
-        kept = [f"{n} in {group}" for group, n in sides.groups["edge_count"].items()]
-        return [f"Edges that pass the filter {near}: {name_some(kept)}.", waiting]
-    verdicts = equal.table()["verdict"].value_counts()
-    return (
-        f"With {equal.settings['n']} patients in each group, of {len(equal.support())} edges "
-        f"{near} all groups keep {verdicts.get('kept by all', 0) // len(sides.sides) or 'none'}, "
-        f"and one group alone keeps {verdicts.get('kept alone', 'none')}."
-    )
+    if len(_chosen(view)) < 2:
+        return "Choose two groups or more. To validate a finding in a second cohort, add its study."
+    sides = _sides(view)
+    equal, waiting = meanwhile(view, lambda _: comparison.equal_size(sides), bar=False)
+    return [sentences.kept(sides, equal), waiting]
 
 
 def body(view: View) -> Node:
@@ -98,37 +83,33 @@ def choose_sides(view: View) -> Node:
         token: group if study.id == view.study.id else f"{study.title}: {group}"
         for token, (study, group) in _offered(view).items()
     }
-    return controls.control(
-        dmc.MultiSelect,
-        "side",
-        "Groups",
-        _chosen(view.shown),
-        data=controls.options(names),
-        inline=True,
-        size="xs",
+    return controls.pick_several(
+        scope.SIDES, "Groups", names, _chosen(view.shown), **controls.SMALL
     )
 
 
 @fragment
 def reach(view: View) -> Node:
-    gene = view.gene("gene")
+    gene, threshold = view[GENE], view[THRESHOLD]
+    level = f"Threshold {NETWORK['critical'].write(threshold)} ✕"
     return [
-        controls.segments(view, "hops", "Show", _HOPS, inline=True, size="xs"),
-        gene and action(f"Around {gene} ✕", {"gene": None}, look="chip"),
+        controls.segments(view, HOPS, "Show", **controls.SMALL),
+        gene and action(f"Around {gene} ✕", {GENE: None}, look="chip"),
+        action(level, {THRESHOLD: None}, look="chip") if threshold else None,
     ]
 
 
-@exported
-def neighbourhoods(view: View) -> pd.DataFrame:
-    sides = _sides(view)
-    table = pd.concat(sides.edges, names=["group"]).join(sides.groups[["n", "critical_scale"]])
-    table.attrs = {"around": " ".join(sides.focus)}
-    return scope.credited(view, table)
+@exported_network
+def neighbourhood(view: View) -> ResultTable:
+    focus = view[AROUND].split("\t") if view[AROUND] else view[FOCUS]
+    return comparison_groups.one_side(
+        view.study, view.group, focus, hops=int(view[HOPS]), threshold=view[THRESHOLD]
+    )
 
 
 @fragment
 def pictures(view: View) -> Node:
-    if _too_few(view):
+    if len(_chosen(view)) < 2:
         return None
     sides = _sides(view)
     panels = [_picture(view, sides, name, number) for number, name in enumerate(sides.sides)]
@@ -137,78 +118,66 @@ def pictures(view: View) -> Node:
 
 def _picture(view: View, sides: SideBySide, name: str, number: int) -> Node:
     """All panels draw the same genes, and so are fitted alike. Those that one has lost fade."""
-    (study, group), about = sides.sides[name], sides.groups.loc[name]
-    union, critical = as_arrays(sides.union), sides.edges[name]["critical"]
-    union = union.subgraph(union.genes.isin(sides.positions.index))
-    ends = union.pair_numbers(critical.index)
-    network = replace(union, edges=ends, strengths=np.ones(len(ends)))
-    focus = union.genes.isin(sides.focus)
-    present = np.isin(np.arange(len(union.genes)), ends) | focus
-    here = [gene for gene in sides.focus if gene in study.arrays(group).genes]
-    opens = {"*": "local", PAGE: "network", "study": study.id, "group": group, "focus": here}
+    (study, group), network = sides.sides[name], sides.network(name)
+    own = view.changed({STUDY: [study.id], GROUP: [group]})
+    focus, absent = network.genes.isin(sides.focus), ~network.genes.isin(own.network.genes)
+    lost = (network.degrees == 0) & ~focus & ~absent
+    place: dict[str, str] = {STUDY: study.id, GROUP: group}
     picture = drawing(
-        replace(view, query={**view.query, "study": [study.id], "group": [group]}, reads=set()),
+        own,
         f"side-{number}",
         network,
         sides.positions,
-        genes={"focus": focus, "level": np.where(present, NEVER, -NEVER)},
-        edges={"colour": diverging_colours(critical.to_numpy(), CURVATURE_LIMIT)},
-        on_gene={"gene": VALUE} if study.id == view.study.id else {},
-        on_edge={**opens, "watch": None, "edge": VALUE},
+        genes={"focus": focus, "absent": absent, "level": np.where(lost, -NEVER, NEVER)},
+        edges={
+            "colour": diverging_colours(sides.edges[name]["critical"].to_numpy(), CURVATURE_LIMIT)
+        },
+        on_gene={GENE: VALUE},
+        on_edge={
+            **(
+                {}
+                if study.id == view.study.id
+                else {CLEAR: "all", THRESHOLD: sides.threshold or None}
+            ),
+            **place,
+            PAGE: "network",
+            FOCUS: list(network.genes[focus & ~absent]),
+            EDGE: VALUE,
+        },
         key=legend(f"{group}: critical curvature", CURVATURE_LIMIT, "bridge", "robust"),
         mode="fade",
     )
-    summary = remark(
-        f"n = {written('n', about['n'])}; critical scale {about['critical_scale']:.3g}; "
-        f"{count(about['edge_count'], 'edge')} left.",
-        about["absent"] and f" Not in this network: {about['absent']}.",
-    )
-    return panel(view, name, summary, picture, table=neighbourhoods, figure=True)
+    given = {**place, AROUND: "\t".join(sides.focus)}
+    summary = remark(sentences.one_side(sides, name))
+    return panel(own, name, summary, picture, table=neighbourhood, given=given, figure=True)
 
 
 @exported
-def kept_at_equal_size(view: View) -> pd.DataFrame:
-    return scope.credited(view, _equalised(view).table())
+def kept_at_equal_size(view: View) -> ResultTable:
+    return comparison_groups.at_equal_size(_sides(view))
 
 
 @fragment
 def at_equal_size(view: View) -> Node:
-    title, (equal, waiting) = "Kept and lost at equal n", meanwhile(view, _equalised)
+    title, sides = "Kept and lost at equal n", _sides(view)
+    equal, waiting = meanwhile(view, lambda _: comparison.equal_size(sides))
     if equal is None:
         return panel(view, title, waiting)
-    shares, settings, focus = equal.support(), equal.settings, set(_sides(view).focus)
-    order = pd.DataFrame(
-        {
-            "among the focus genes": [set(pair) <= focus for pair in shares.index],
-            "disagreement": shares.max(axis=1) - shares.min(axis=1),
-        }
+    table, shown = (
+        comparison_groups.at_equal_size(sides),
+        equal.notable(sides.focus, sides.threshold).head(_MOST_ROWS),
     )
-    shown = shares.loc[order.nlargest(_MOST_ROWS, list(order.columns)).index]
-    table = equal.table().reset_index()
-    table.insert(
-        1, "edge", list(map(pair_name, zip(table["gene_a"], table["gene_b"], strict=True)))
+    marked = scope.for_figure(view, [study for study, _ in sides.sides.values()])
+    drawn = graph(
+        marked, "kept-and-lost", figures.kept_and_lost(shown), height=rows_height(len(shown))
     )
-    drawn = figures.kept_and_lost(shown)
+    listed = grid(table.only("support", "verdict"), rows=max(len(shown) * 2 // 3, 4))
     return panel(
         view,
         title,
-        remark(
-            f"Fewer patients give larger correlations, so the pictures above cannot be compared "
-            f"edge by edge. Here each group is cut to {settings['n']} patients, "
-            f"{settings['subsamples']} times, at scale {settings['scale']:.3g}. A cell is the "
-            "share of those in which the edge passes; from 50% it is kept. The smallest group is "
-            "always itself, so its 0% and 100% show no certainty."
-        ),
-        html.Div(
-            [
-                graph(view, "kept-and-lost", drawn, height=rows_height(len(shown))),
-                grid(
-                    table[["edge", "group", "support", "verdict"]], rows=max(len(shown) * 2 // 3, 4)
-                ),
-            ],
-            className="halves",
-        ),
-        fusion_caveat(shown.index),
+        remark(sentences.subsampling(equal)),
+        html.Div([drawn, listed], className="halves"),
+        cautions(table),
         help="The figure has the edges between focus genes, then those on which the groups differ "
         "most. Only edges that every group's network has are compared.",
         table=kept_at_equal_size,
