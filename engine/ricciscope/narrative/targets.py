@@ -34,7 +34,8 @@ def of_funnel(found: TargetTable, steps: Sequence[str]) -> str:
 
 
 def name_of_shortlist(found: TargetTable, steps: Sequence[str]) -> str:
-    passing = f" that pass {name_some(found.labels(steps), most=12)}{_disease(found, steps)}"
+    filters = name_some((f"“{label}”" for label in found.labels(steps)), most=12)
+    passing = f" that pass {filters}{_disease(found, steps)}"
     return "the candidates" + passing * bool(steps)
 
 
