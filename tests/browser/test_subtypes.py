@@ -10,7 +10,11 @@ def test_a_patient_is_placed_added_and_found_among_the_samples(open_tab, simulat
         assert "not a diagnosis" in tab.panel("Result").inner_text()
         assert "looks most like EWS" in tab.export("Result", "CSV").path().read_text()
 
-        tab.click("Add")
+        tab.click("Samples").choose("method", "Hierarchical").click("New patient")
+        assert tab.answer().startswith("Zed <b> looks most like EWS.")
+        assert "(Hierarchical)" in tab.click("Samples").answer()
+
+        tab.click("New patient").click("Add")
         assert "Zed <b>" in tab.panel("Distances between samples").inner_text()
         assert "Zed <b>" in tab.panel("Map").inner_text()
         assert "Zed <b>" in tab.text(".ag-row.chosen")
@@ -19,7 +23,7 @@ def test_a_patient_is_placed_added_and_found_among_the_samples(open_tab, simulat
         assert "SIM-OST01" in tab.text(".ag-row.chosen")
 
         clearest = tab.click("Genes").text(".ag-row .ag-cell")
-        tab.page.get_by_text("open", exact=True).first.click()
+        tab.page.get_by_text("yes", exact=True).first.click()
         tab.page.wait_for_url("**/network?**")
         assert tab.query()["focus"] == [clearest]
         tab.page.goto("about:blank")

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import partial
+from threading import Event
 
 import networkx as nx
 import numpy as np
@@ -9,13 +10,18 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
+import ricciscope as rs
 from ricciscope.errors import InputError
 from ricciscope.jobs import run
-from ricciscope.jobs.running import from_cache
-from ricciscope.samples.clustering import agreement, cluster_samples
+from ricciscope.jobs.context import StoppedError, changed
+from ricciscope.narrative import samples as sentences
+from ricciscope.results import samples as results
+from ricciscope.samples.clustering import agreement, cluster_samples, ward_clusters
 from ricciscope.samples.geometry import plan_expression_distances, plan_sample_map
-from ricciscope.samples.methods import TITLES, common_partition
+from ricciscope.samples.methods import METHODS, TITLES, common_partition
 from ricciscope.study import subtypes
+from ricciscope.study.model import Study
+from viewing import from_the_cache
 
 GRAPH = nx.relabel_nodes(nx.barabasi_albert_graph(120, 2, seed=0), "G{}".format)
 TRUTH = np.repeat([0, 1, 2], [12, 10, 8])
@@ -35,6 +41,7 @@ def test_each_method_finds_planted_groups(method):
 
 
 @pytest.mark.parametrize("method", TITLES)
+@pytest.mark.slow
 def test_tiny_cohorts_and_repeated_samples(method):
     twins = cohort().iloc[:, [0, 0, 29, 29]].set_axis(list("abcd"), axis=1)
     assert (
@@ -48,6 +55,7 @@ def test_k_is_suggested_and_noise_is_not_stable():
     assert not cluster_samples(cohort(0), GRAPH, method="hierarchical").evidence["stable"].any()
 
 
+@pytest.mark.slow
 def test_an_outlier_uses_up_no_cluster():
     values = cohort().assign(odd=np.random.default_rng(1).uniform(0, 30, 120))
     found = cluster_samples(values, GRAPH, k=3, method="consensus")
@@ -55,6 +63,7 @@ def test_an_outlier_uses_up_no_cluster():
     assert adjusted_rand_score(TRUTH, found.labels.drop("odd")) == 1
 
 
+@pytest.mark.slow
 def test_workers_do_not_change_the_result():
     find = partial(cluster_samples, cohort(0.1), GRAPH, k=3, method="consensus")
     pd.testing.assert_frame_equal(find(workers=1).table(), find(workers=3).table())
@@ -91,16 +100,70 @@ def test_distances_alone_give_the_papers_cut_and_its_firmness(ewing):
     found = subtypes.clusters(ewing, k=5)
     match = agreement(found, ewing.labels)
     assert (found.outliers, match.agreeing, match.compared) == (["ERMS0"], 68, 69)
-    assert subtypes.clusters(ewing, k=5, run=from_cache).firmness.equals(found.firmness)
-    assert subtypes.side_by_side(ewing)[1]["accuracy"].to_dict() == {"wasserstein": 68 / 70}
+    assert sentences.clusters(ewing, found) == (
+        "Cut into 5 clusters, 68 of 69 samples have their cluster's commonest label. "
+        "ERMS0 is an outlier. EWS1 clusters with OST."
+    )
+    assert results.standing_out(ewing, found).row_names() == ["ERMS0", "EWS1"]
+    with from_the_cache():
+        assert subtypes.clusters(ewing, k=5).firmness.equals(found.firmness)
+    assert subtypes.by_method(ewing)[1]["accuracy"].to_dict() == {"wasserstein": 68 / 70}
+
+
+def planted(*clusters):
+    """A study whose clusters have these labels, a letter for each sample; "." is none."""
+    labels = pd.Series([*"".join(clusters)]).add_prefix("s").replace(".", None)
+    places = np.repeat(np.eye(len(clusters)), [len(one) for one in clusters], axis=0)
+    apart = pd.DataFrame(cdist(places, places), labels.index, labels.index)
+    study = Study("planted", "Planted", "", labels.to_frame("kind"), "kind", distances=apart)
+    return study, ward_clusters(apart, k=len(clusters))
+
+
+def test_a_cluster_is_described_by_its_members_and_only_scored_one_to_one():
+    study, found = planted("AAAA", "AAA", "BBBC")  # one to one, the second would go to C
+    rows, match = results.clusters(study, found).rows, agreement(found, study.labels)
+    assert list(rows.loc["s4", ["matched", "members", "note"]]) == ["A", "A (3)", ""]
+    assert list(rows.loc["s10", ["matched", "members"]]) == ["B", "B (3) and C (1)"]
+    assert (match.disagreeing, match.agreeing, match.accuracy) == (["s10"], 10, 7 / 11)
+    assert sentences.clusters(study, found) == (
+        "Cut into 3 clusters, 10 of 11 samples have their cluster's commonest label. "
+        "More than one cluster is led by A. s10 clusters with B."
+    )
+
+
+def test_ties_outliers_and_samples_without_labels():
+    study, found = planted("AABB", "...", "A", "CC.")
+    matched = results.clusters(study, found).rows["matched"]
+    assert list(matched[["s0", "s7", "s10"]]) == ["A and B", "none: outlier", "C"]
+    assert pd.isna(matched["s4"])
+    assert results.standing_out(study, found).row_names() == ["s7"]
+
+
+@pytest.mark.slow
+def test_synovial_sarcomas_alone_cluster_with_their_own_kind(public_file):
+    public_file("cohorts/nakayama_expression.csv.gz")
+    study = rs.open_study("nakayama")
+    rows = results.clusters(study, subtypes.clusters(study, "hierarchical", 10)).rows
+    six = rows[rows["members"] == "synovial sarcoma (6)"].query("note != 'outlier'")
+    assert six[["matched", "note"]].to_numpy().tolist() == [["synovial sarcoma", ""]] * 6
+
+
+@pytest.mark.parametrize("method", ["kmeans", "snf", "pins", "simlr", "consensus"])
+def test_a_chunk_ends_when_it_is_no_longer_wanted(method):
+    (stop := Event()).set()
+    split = partial(common_partition, np.tile(TRUTH, (2, 1)), 3)
+    if method in METHODS:
+        split = partial(METHODS[method].split, cdist(cohort().T, cohort().T), [3], 0)
+    with changed(stops=(stop,)), pytest.raises(StoppedError):
+        split()
 
 
 def test_clusters_that_follow_a_batch_are_doubted(simulated):
-    assert not subtypes.cautions(simulated, subtypes.clusters(simulated, "hierarchical", 5))
+    assert not sentences.cautions(simulated, subtypes.clusters(simulated, "hierarchical", 5))
     effect = np.random.default_rng(0).normal(0, 3, len(simulated.expression))
     values = simulated.expression + np.outer(effect, simulated.sheet["batch"] == "A")
     study = replace(simulated, expression=values)
-    said = subtypes.cautions(study, subtypes.clusters(study, "hierarchical", 2))
+    said = sentences.cautions(study, subtypes.clusters(study, "hierarchical", 2))
     assert "follow “batch” better than “subtype”" in said[0]
 
 

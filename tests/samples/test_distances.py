@@ -1,3 +1,5 @@
+import tracemalloc
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 import reference
 import ricciscope as rs
+from ricciscope.samples.distances import distances_from, plan_sample_distances
 
 
 def expression_for(graph, seed=0):
@@ -32,6 +35,28 @@ def test_one_negative_value_sends_the_whole_table_through_softplus():
     expression.loc["not in the network"] = -1.0
     expected = rs.sample_distances(np.log2(2**expression + 1), graph)
     np.testing.assert_allclose(rs.sample_distances(expression, graph), expected, atol=1e-12)
+
+
+def test_batches_give_the_same_distances_and_keep_their_keys():
+    graph = reference.random_network(0, size=20)
+    expression = expression_for(graph)
+    jobs = plan_sample_distances(expression, graph, [2, 1])
+    whole = rs.sample_distances(expression, graph)
+    np.testing.assert_allclose(distances_from(jobs, expression.columns), whole, atol=1e-12)
+    before = plan_sample_distances(expression.iloc[:, :3], graph, [2])
+    assert [job.key for job in before] == [job.key for job in jobs[:2]]
+
+
+def test_added_batches_share_one_copy_of_the_cohort():
+    graph = nx.relabel_nodes(nx.path_graph(2000), str)
+    expression = pd.DataFrame(np.random.default_rng(0).uniform(1, 12, (2000, 130)), list(graph))
+    plan_sample_distances(expression, graph)  # so that imports are not counted
+    tracemalloc.start()
+    jobs = plan_sample_distances(expression, graph, [1] * 30)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert len(jobs) == 31
+    assert held < 2 * expression.to_numpy().nbytes
 
 
 def test_centred_values_get_no_number():

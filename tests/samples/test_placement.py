@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ricciscope.columns import COLUMNS
 from ricciscope.errors import InputError
+from ricciscope.io.expression import expression_from_frame
 from ricciscope.jobs import run
+from ricciscope.narrative.placement import verdict
+from ricciscope.results import placement as results
 from ricciscope.samples.placement import place_samples, plan_reference
 from ricciscope.study import placement
 
@@ -62,6 +64,24 @@ def test_missing_genes():
     assert "no value" in place_samples(new, *COHORT)["why_unfamiliar"].iloc[0]
 
 
+@pytest.mark.slow
+def test_cells_that_the_reader_filled_are_no_measurements(simulated):
+    cohort, labels = simulated.measured, simulated.labels
+    patchy = cohort.values.iloc[:, :2].set_axis(["full", "patchy"], axis=1).copy()
+    patchy.iloc[::3, 1] = np.nan
+    new = expression_from_frame(patchy, like=cohort)
+    plain = place_samples(new.values, cohort.values, labels)
+    assert list(plain["comparable"]) == [True, False]
+    assert "no value" in plain.loc["patchy", "why_unfamiliar"]
+    pd.testing.assert_frame_equal(place_samples(patchy, cohort.values, labels), plain)
+    # The mask is believed: where the means are another cohort's, and where it marks nothing.
+    fewer = cohort.values.iloc[:, 2:]
+    masked = place_samples(new.values, fewer, labels, imputed=new.imputed)
+    pd.testing.assert_frame_equal(masked, place_samples(patchy, fewer, labels))
+    whole = place_samples(new.values, cohort.values, labels, imputed=new.imputed & False)
+    assert whole["comparable"].all()
+
+
 def test_one_subtype_is_refused():
     with pytest.raises(InputError, match="two subtypes or more"):
         place_samples(COHORT[0], *draw({"A": 9}, 1))
@@ -84,17 +104,18 @@ def smaller(simulated):
     return replace(simulated, expression=values, sheet=simulated.sheet.drop(held))
 
 
+@pytest.mark.slow
 def test_tumour_normal_mixtures(simulated, smaller):
     tumour, normal = (2 ** simulated.expression[name] for name in ("SIM-DSRCT01", "SIM-Normal01"))
     shares = {"pure": 0.95, "half": 0.5, "faint": 0.1}
     new = np.log2(pd.DataFrame({name: p * tumour + (1 - p) * normal for name, p in shares.items()}))
     sheet = pd.DataFrame({"Tumour content": ["95%", "50", "0.1"]}, list(shares))
-    found = placement.place(smaller, new, sheet=sheet)
-    assert found.words("pure")[0] == "pure looks most like DSRCT."
-    assert set(found.nearest("pure")["label"]) == {"DSRCT"}
-    assert set(found.nearest("faint")["label"]) == {"Normal"}
+    read = expression_from_frame(new, like=smaller.measured)
+    found = placement.place(smaller, placement.NewSamples(read, sheet))
+    assert verdict(found, "pure")[0] == "pure looks most like DSRCT."
+    assert set(results.nearest_patients(found, "pure").rows["label"]) == {"DSRCT"}
+    assert set(results.nearest_patients(found, "faint").rows["label"]) == {"Normal"}
     assert set(found.samples["subtype"].dropna()) <= {"DSRCT", "Normal"}
-    table = found.table()
+    table = results.placements(found).rows
     assert list(table["result"].str.contains("purity is low")) == [False, True, True]
     assert table["result"].str.endswith("not a diagnosis.").all()
-    assert set(table) <= set(COLUMNS)

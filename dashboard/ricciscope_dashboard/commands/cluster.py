@@ -19,6 +19,8 @@ def cluster(
     workers: Workers = None,
 ) -> None:
     """Cluster a study's samples, and list the doubtful ones first."""
+    from ricciscope.narrative import samples as sentences
+    from ricciscope.results import samples as results
     from ricciscope.storage.library import open_study
     from ricciscope.study import subtypes
     from ricciscope_dashboard.commands import terminal
@@ -27,13 +29,9 @@ def cluster(
     study = open_study(study_id)
     method = method or next(iter(subtypes.methods(study)))
     with terminal.running(workers):
-        k = k or subtypes.usual_k(study, method)
-        found = subtypes.clusters(study, method, k)
+        found = subtypes.clusters(study, method, k or subtypes.usual_k(study, method))
         suggested = subtypes.suggestion(study, method)
-    terminal.say(study, subtypes.in_words(study, found))
-    for sentence in [subtypes.suggestion_in_words(suggested), *subtypes.cautions(study, found)]:
-        terminal.results.print(sentence)
-    table = subtypes.sample_table(study, found)
-    terminal.old_show(table.sort_values(["note", "firmness"], ascending=[False, True]), top=top)
-    settings = {"method": method, "k": k, "suggested k": suggested.suggested_k, "seed": found.seed}
-    terminal.old_save(table, out, study.about() | settings)
+        table = results.clusters(study, found)
+    terminal.say(study, f"{sentences.clusters(study, found)}\n{sentences.suggestion(suggested)}")
+    terminal.show(table.without("members"), top=top)
+    terminal.finish(table, out)

@@ -18,6 +18,8 @@ def place(
 ) -> None:
     """Say which subtype new samples look like. For research, not diagnosis."""
     from ricciscope.errors import name_some
+    from ricciscope.narrative import placement as sentences
+    from ricciscope.results import placement as results
     from ricciscope.storage.editing import add_samples
     from ricciscope.storage.library import open_study
     from ricciscope.study import placement
@@ -27,17 +29,15 @@ def place(
     study = open_study(study_id)
     new = placement.read_new(study, files, sheet)
     with terminal.running(workers):
-        found = placement.place(study, new.expression.values, sheet=new.sheet)
-    terminal.say(study, placement.accuracy_in_words(study, found.reference))
-    for warning in new.warnings:
-        terminal.results.print(f"! {warning}")
+        found = placement.place(study, new)
+    terminal.say(study, sentences.accuracy(found.reference))
     for sample in found.samples.index:
-        terminal.results.print("\n" + " ".join(found.words(sample)))
+        terminal.results.print("\n" + " ".join(sentences.verdict(found, sample)))
         if len(nearest := found.nearest(sample)):
             terminal.results.print(f"Nearest by W1: {name_some(nearest.index)}.")
-    terminal.old_save(found.table(), out, found.about())
+    terminal.finish(results.placements(found), out)
     if add:
         found.check_comparable()
-        terminal.messages.print(placement.labels_in_words(study, new))
+        terminal.messages.print(sentences.joining(found))
         stored = add_samples(study_id, new.expression, new.sheet)
         terminal.messages.print(f"Added to {stored.title}, stored as {stored.id}.")

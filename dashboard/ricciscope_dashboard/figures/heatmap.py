@@ -23,6 +23,7 @@ from ricciscope_dashboard.figures.style import (
     plain,
 )
 from ricciscope_dashboard.figures.trees import branches
+from ricciscope_dashboard.routing.shared import SAMPLE
 
 CHOSEN = "#e6007e"
 _OUTLINE = "#e8590c"
@@ -49,7 +50,7 @@ def distance_heatmap(
     samples = clustering.order
     size = len(samples)
     cells = _cells(clustering.distances.loc[samples, samples].to_numpy(), unit)
-    cells["meta"] = [{"sample": sample} for sample in samples]
+    cells["meta"] = [{SAMPLE: sample} for sample in samples]
     along, heights = branches(clustering.linkage)
     tree = {"x": along, "y": heights, "yaxis": "y3", "mode": "lines", "hoverinfo": "skip"}
     tree |= {"line": {"color": MUTED, "width": 1.2}, "showlegend": False}
@@ -163,5 +164,5 @@ def _bars(values: pd.Series, shown: pd.Series, marker: dict[str, Any]) -> Trace:
         "marker": marker | {"line": {"width": 0}},
         "hovertext": [plain(f"{sample}: {value}") for sample, value in values[shown].items()],
         "hoverinfo": "text",
-        "meta": [{"sample": sample} for sample in values.index[shown]],
+        "meta": [{SAMPLE: sample} for sample in values.index[shown]],
     }

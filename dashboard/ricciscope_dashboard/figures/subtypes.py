@@ -1,13 +1,15 @@
 """The map of samples, the evidence for k, partitions, a volcano and a confusion matrix."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ricciscope.columns import describe
-from ricciscope.samples.clustering import STABLE, Clusterings
+from ricciscope.columns.samples import SAMPLES
+from ricciscope.narrative import samples as sentences
+from ricciscope.samples.clustering import STABLE, Clusterings, commonest
 from ricciscope_dashboard.figures.heatmap import CHOSEN
 from ricciscope_dashboard.figures.marks import named_rows, points, remarks_at_right
 from ricciscope_dashboard.figures.style import (
@@ -20,16 +22,19 @@ from ricciscope_dashboard.figures.style import (
     bare_axis,
     colour_scale,
     figure,
+    group_colours,
     plain,
     vertical_line,
 )
+from ricciscope_dashboard.routing.shared import SAMPLE
 from ricciscope_dashboard.routing.view import Changes
 
 _NO_LABEL = "#c3c8ce"
-_UNPAIRED = ["#495057", "#868e96", "#a68a64", "#6b705c"]
+_MIXED = "#495057"
+_FAINTER = 0.6  # each further cluster that one label leads
 _LOWER_TO_HIGHER = colour_scale([CATEGORIES[2], "#b4b8bf", CATEGORIES[4]])
-# See-through, so that the counts can be read in either theme.
 _NAMED_GENES, _Q_LINE = 4, -np.log10(0.05)
+# See-through, so that the counts can be read in either theme.
 _SHARES = [
     (0, "rgba(230,119,0,0.7)"),
     (0.499, "rgba(230,119,0,0.25)"),
@@ -85,15 +90,17 @@ def sample_map(
 
 
 def _samples(positions: pd.DataFrame, name: str, clickable: bool, **marker: Any) -> Trace:
-    clicks = [{"sample": sample} for sample in positions.index] if clickable else None
+    clicks: list[Changes] = [{SAMPLE: sample} for sample in positions.index]
     x, y = positions["map_x"], positions["map_y"]
-    return points(x, y, positions.index, clicks, hover=name, **marker) | {"name": name}
+    return points(x, y, positions.index, clicks if clickable else None, hover=name, **marker) | {
+        "name": name
+    }
 
 
-def stability_curves(found: Clusterings) -> Figure:
+def stability_curves(found: Clusterings, clicks: Sequence[Changes]) -> Figure:
     """How well clusters hold at each k, against the line from which they count as stable."""
     ks = found.evidence.index
-    names, clicks = [f"{k} clusters" for k in ks], [{"k": k} for k in ks]
+    names = [f"{k} clusters" for k in ks]
     curves = [
         points(ks, found.evidence[column], names, clicks, hover="%{y:.2f}", color=colour, size=9)
         | {"mode": "lines+markers", "name": name, "line": {"color": colour}}
@@ -115,48 +122,68 @@ def stability_curves(found: Clusterings) -> Figure:
 
 
 def partitions(
-    named: pd.DataFrame,
-    colours: Mapping[str, str],
-    remarks: Sequence[str],
-    clicks: Sequence[Changes | None],
+    clusters: pd.DataFrame, labels: pd.Series, accuracy: pd.Series | None, clicks: Sequence[Changes]
 ) -> Figure:
-    """Fig. 3 of Elkin et al.: a row of samples for each column of `named`.
+    """Fig. 3 of Elkin et al.: the labels, and under them a row for each method's `clusters`.
 
-    A name that has none of the `colours` is a cluster that no label is paired with.
+    Without an `accuracy` there are no labels, and the last method's clusters give the colours.
     """
-    kinds = pd.Index([*colours, *(named.melt()["value"].dropna().unique())]).unique()
-    shades = [colours.get(kind, _UNPAIRED[n % len(_UNPAIRED)]) for n, kind in enumerate(kinds)]
-    codes = np.array([kinds.get_indexer(column) for _, column in named.items()])
-    rows = {
+    above = [] if accuracy is None else ["Labels"]
+    guide = labels if above else clusters.iloc[:, -1].map("Cluster {}".format)
+    colours, guide = group_colours(guide), guide.reindex(clusters.index)
+    keys = pd.concat([guide, clusters.iloc[:, ::-1]], axis=1, ignore_index=True)
+    order = keys.sort_values(list(keys)).index
+    own = [(colours.get(name, _NO_LABEL), plain(name)) for name in guide[order].fillna("no label")]
+    rows = [own for _ in above] + [_cells(clusters.loc[order, m], guide, colours) for m in clusters]
+    shades, texts = np.moveaxis(np.array(rows), -1, 0)
+    codes, palette = pd.factorize(shades.ravel())
+    cells = {
         "type": "heatmap",
-        "z": codes,
+        "z": codes.reshape(shades.shape),
         "zmin": -1,
-        "zmax": len(kinds) - 1,
-        "colorscale": colour_scale([_NO_LABEL, *shades]),
+        "zmax": len(palette) - 1,
+        "colorscale": colour_scale([_NO_LABEL, *map(str, palette)]),
         "showscale": False,
         "ygap": 6,
-        "text": [
-            [plain(name) for name in column.fillna("no label")] for _, column in named.items()
-        ],
+        "text": texts.tolist(),
         "hovertemplate": "%{x}<br>%{y}: %{text}<extra></extra>",
-        "meta": clicks,
+        "meta": [*({} for _ in above), *clicks],
     }
-    key = dict(colours) | (
-        {"No label of its own": _UNPAIRED[0]} if len(kinds) > len(colours) else {}
-    )
+    key = colours | ({"No label leads": _MIXED} if _faded(_MIXED, 0) in palette else {})
     legend = [
         {"x": [None], "y": [None], "mode": "markers", "name": plain(name)}
         | {"marker": {"color": colour, "symbol": "square", "size": 11}}
         for name, colour in key.items()
     ]
-    ticks = {"tickvals": np.arange(len(named)), "ticktext": [plain(name) for name in named.index]}
+    ticks = {"tickvals": np.arange(len(order)), "ticktext": [plain(name) for name in order]}
+    remarks = [] if accuracy is None else ["", *accuracy.map("accuracy {:.0%}".format)]
     return figure(
-        [rows, *legend],
-        xaxis=bare_axis(range=[-0.5, len(named) - 0.5], **ticks),
-        yaxis=named_rows(list(named.columns)),
+        [cells, *legend],
+        xaxis=bare_axis(range=[-0.5, len(order) - 0.5], **ticks),
+        yaxis=named_rows([*above, *clusters]),
         legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False},
         **remarks_at_right(remarks),
     )
+
+
+def _cells(
+    clusters: pd.Series, labels: pd.Series, colours: Mapping[str, str]
+) -> list[tuple[str, str]]:
+    """By sample, its cluster's colour and members."""
+    members, used, looks = pd.crosstab(clusters, labels), Counter[str](), {}
+    leading = commonest(members)
+    for number in clusters.value_counts().index:
+        names = leading.get(number, [])
+        colour = colours[names[0]] if len(names) == 1 else _MIXED
+        held = sentences.members(members.loc[number]) if names else "no label"
+        looks[number] = _faded(colour, used[colour]), plain(f"cluster {number}, of {held}")
+        used[colour] += 1
+    return [looks[number] for number in clusters]
+
+
+def _faded(colour: str, times: int) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{max(_FAINTER**times, 0.15):.2f})"
 
 
 def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> Figure:
@@ -171,7 +198,7 @@ def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> F
     if "mass_shift" in genes:
         shifts = genes["mass_shift"].fillna(0)
         limit = shifts.abs().quantile(0.98)
-        bar = {"title": {"text": describe("mass_shift").label}, "thickness": 12, "len": 0.5}
+        bar = {"title": {"text": SAMPLES["mass_shift"].label}, "thickness": 12, "len": 0.5}
         marker = {"color": shifts.to_numpy(), "cmin": -limit, "cmax": limit}
         marker |= {"colorscale": _LOWER_TO_HIGHER}
         marker |= {"colorbar": bar | {"outlinewidth": 0, "tickformat": "~g"}}

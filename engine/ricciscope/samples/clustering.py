@@ -12,7 +12,7 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.jobs import Array, Job, Progress, computing, content_key, library, run, seed_of
 from ricciscope.network.arrays import Network
 from ricciscope.network.topology import expression_on
-from ricciscope.samples.distances import plan_sample_distances
+from ricciscope.samples.distances import sample_distances
 from ricciscope.samples.geometry import (
     View,
     checked_expression,
@@ -91,12 +91,25 @@ class Clusterings:
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """Clusters against labels, over the labelled samples; by default, without the outliers."""
+    """Clusters against labels, over the labelled samples; by default, without the outliers.
 
-    matched: pd.Series  # by sample: the label paired with its cluster, if any
+    Attributes:
+        members: How many samples each cluster (row) has of each label.
+        matched: By sample, the commonest label in its cluster; all of them, if they tie.
+        disagreeing: The samples whose own label is not the commonest in their cluster.
+        accuracy: The share that is right when clusters are paired with labels one to one. Unlike
+            `agreeing`, it falls when a label is split.
+    """
+
+    members: pd.DataFrame
+    matched: pd.Series
     disagreeing: list[str]
-    compared: int
+    accuracy: float
     adjusted_rand: float
+
+    @property
+    def compared(self) -> int:
+        return int(self.members.to_numpy().sum())
 
     @property
     def agreeing(self) -> int:
@@ -127,7 +140,7 @@ def cluster_samples(
 
     def distances(view: View) -> pd.DataFrame:
         if view == "wasserstein":
-            return run(plan_sample_distances(expression, graph))
+            return sample_distances(expression, graph)
         return run(plan_expression_distances(expression, view))
 
     expression_on(expression, graph)  # without the network, genes would pass for samples
@@ -234,21 +247,26 @@ def clusters_for_groups(distances: pd.DataFrame, groups: int) -> Clustering:
 def agreement(
     clustering: Clustering, labels: pd.Series, *, count_outliers: bool = False
 ) -> Agreement:
-    """Pair clusters with labels one to one, so that most samples agree."""
+    """Describe each cluster by its members' labels, and score the clusters against them."""
     adjusted_rand_score = library("sklearn.metrics").adjusted_rand_score
     clusters = clustering.labels.drop([] if count_outliers else clustering.outliers)
     known = labels.reindex(clusters.index).dropna()
-    counts = pd.crosstab(clusters[known.index], known)
-    rows, columns = linear_sum_assignment(counts.to_numpy(), maximize=True)
-    matched = clustering.labels.map(
-        dict(zip(counts.index[rows], counts.columns[columns], strict=True))
-    )
+    members = pd.crosstab(clusters[known.index], known)
+    leading, counts = commonest(members), members.to_numpy()
+    names = {n: found[0] if len(found) == 1 else name_some(found) for n, found in leading.items()}
+    paired = counts[linear_sum_assignment(counts, maximize=True)].sum()
     return Agreement(
-        matched.rename("matched"),
-        list(known.index[known != matched[known.index]]),
-        len(known),
+        members,
+        clustering.labels.map(names).rename("matched"),
+        [sample for sample, label in known.items() if label not in leading[clusters[sample]]],
+        float(paired / len(known)) if len(known) else np.nan,
         float(adjusted_rand_score(known, clusters[known.index])),
     )
+
+
+def commonest(members: pd.DataFrame) -> dict[int, list[str]]:
+    """By cluster, the label that it has most of, or those that tie."""
+    return {number: list(row.index[row == row.max()]) for number, row in members.iterrows()}
 
 
 def nearest_samples(distances: pd.DataFrame, sample: str, *, count: int = 8) -> pd.Series:

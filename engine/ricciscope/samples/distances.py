@@ -1,13 +1,14 @@
 """Wasserstein distances between samples."""
 
 import warnings
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import squareform
 
 from ricciscope.errors import InputError, RicciScopeWarning, name_some
-from ricciscope.jobs import Array, Job, Progress, content_key, run, slices
+from ricciscope.jobs import Array, Job, Progress, computing, content_key, run, slices
 from ricciscope.network.arrays import Network, NetworkArrays
 from ricciscope.network.topology import expression_on, measured_topology
 from ricciscope.transport.hops import LANES, hop_costs
@@ -32,50 +33,73 @@ def sample_distances(
     >>> float(sample_distances(expression, nx.path_graph("ABC")).loc["s", "t"])
     1.0
     """
-    return run(plan_sample_distances(expression, graph), workers=workers, progress=progress)
+    with computing(workers, progress):
+        return distances_from(plan_sample_distances(expression, graph), expression.columns)
 
 
-def plan_sample_distances(expression: pd.DataFrame, graph: Network) -> Job[pd.DataFrame]:
-    """The job behind `sample_distances`."""
-    return plan_distances_between(*stationary_distributions(expression, graph))
+def plan_sample_distances(
+    expression: pd.DataFrame, graph: Network, added: Sequence[int] = ()
+) -> list[Job[Array]]:
+    """A job for the first samples, then one for each batch of the last, `added` being their sizes.
 
-
-def plan_distances_between(
-    topology: NetworkArrays, first: pd.DataFrame, second: pd.DataFrame | None = None
-) -> Job[pd.DataFrame]:
-    """W1 under the hop metric: `first`'s samples by `second`'s, or else by each other.
-
-    Each table is genes by samples, and holds distributions on the genes of a connected `topology`.
+    A job's key does not change when a later batch comes. All share one table of masses.
     """
-    tables = [first] if second is None else [first, second]
-    masses = np.concatenate([_masses(topology, table) for table in tables])
-    count = first.shape[1]
-    if second is None:
-        rows, columns = np.triu_indices(count, 1)
-    else:
-        rows, columns = np.indices((count, second.shape[1])).reshape(2, -1) + np.c_[[0, count]]
+    topology, masses = _masses(expression, graph)
+    first = len(masses) - sum(added)
+    key = content_key("sample distances 2", topology.edges, masses[:first], first, True)
+    jobs = []
+    for start, end in pairwise(accumulate([0, first, *added])):
+        key = content_key("added distances 1", key, masses[start:end]) if start else key
+        earlier = np.arange(end)[:, None] < np.arange(start, end)
+        jobs.append(_plan(topology, masses, masses[start:end], earlier, key))
+    return jobs
+
+
+def distances_from(jobs: Sequence[Job[Array]], samples: pd.Index) -> pd.DataFrame:
+    """Run the jobs of `plan_sample_distances`, and join their results."""
+    upper = np.zeros((len(samples), len(samples)))
+    for block in map(run, jobs):
+        end, size = block.shape
+        upper[:end, end - size : end] = block
+    return pd.DataFrame(upper + upper.T, samples, samples)
+
+
+def new_distances(new: pd.DataFrame, cohort: pd.DataFrame, graph: Network) -> pd.DataFrame:
+    """W1, new samples by the cohort's. Both tables have the same genes."""
+    topology, known = _masses(cohort, graph)
+    # The cohort decides how values become weights, whatever the signs in a new sample.
+    weights = np.logaddexp2(new, 0.0) if (cohort < 0).any(axis=None) else new.clip(lower=0.0)
+    masses = _masses(weights, graph)[1]
+    key = content_key("new distances 1", topology.edges, masses, known)
+    job = _plan(topology, masses, known, np.ones((len(masses), len(known)), bool), key)
+    return pd.DataFrame(run(job), new.columns, cohort.columns)
+
+
+def _plan(
+    topology: NetworkArrays, first: Array, second: Array, wanted: Array, key: str
+) -> Job[Array]:
+    """W1 from the masses in `first` to those in `second`, where it is `wanted`; elsewhere 0."""
+    rows, columns = np.nonzero(wanted)
 
     def compute(chunk: slice) -> Array:
-        return hop_costs(topology.adjacency, masses[rows[chunk]] - masses[columns[chunk]])
+        return hop_costs(topology.adjacency, first[rows[chunk]] - second[columns[chunk]])
 
-    def assemble(parts: list[Array]) -> pd.DataFrame:
-        costs = np.concatenate([[], *parts])
-        values = squareform(costs) if second is None else costs.reshape(count, second.shape[1])
-        return pd.DataFrame(values, first.columns, tables[-1].columns)
+    def assemble(parts: list[Array]) -> Array:
+        costs = np.zeros(wanted.shape)
+        costs[wanted] = np.concatenate([[], *parts])
+        return costs
 
-    key = content_key("sample distances 2", topology.edges, masses, count, second is None)
     chunks = slices(len(rows), LANES)
     return Job(
         "Distances between samples", key, chunks, lambda _: compute, assemble, memory=32 * len(rows)
     )
 
 
-def _masses(topology: NetworkArrays, distributions: pd.DataFrame) -> Array:
-    masses = np.ascontiguousarray(distributions.reindex(topology.genes).to_numpy(np.float64).T)
-    totals = masses.sum(axis=1, keepdims=True)
-    if not ((masses >= 0).all() and (np.abs(totals - 1) < 1e-6).all()):
-        raise InputError("Each sample needs a mass on every gene of the network, summing to 1.")
-    return np.asarray(masses / totals)
+def _masses(expression: pd.DataFrame, graph: Network) -> tuple[NetworkArrays, Array]:
+    """As `stationary_distributions`, with a row for each sample."""
+    topology, distributions = stationary_distributions(expression, graph)
+    masses = np.ascontiguousarray(distributions.to_numpy().T)
+    return topology, masses / masses.sum(axis=1, keepdims=True)
 
 
 def stationary_distributions(

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import linalg
 
 from ricciscope.errors import InputError
-from ricciscope.jobs import Array, Job, content_key
+from ricciscope.jobs import Array, Job, check_stop, content_key
 from ricciscope.network.topology import expression_on
 from ricciscope.network.weighting import is_constant
 
@@ -40,6 +40,7 @@ def plan_expression_distances(expression: pd.DataFrame, view: View) -> Job[pd.Da
         elif view == "standardised":
             rows = standardised(rows)
         rows = rows - rows.mean(axis=1, keepdims=True)
+        check_stop()
         products = rows.T @ rows
         lengths = products.diagonal()
         return np.asarray(np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * products, 0)))
@@ -97,6 +98,7 @@ def principal_coordinates(distances: Array, most: int) -> Array:
 
 def leading_eigenvectors(matrix: Array, most: int) -> tuple[Array, Array]:
     """The largest eigenvalues of a symmetric matrix, and their vectors as columns."""
+    check_stop()
     # The drivers that find only a few can fail when eigenvalues repeat, as they do for clusters.
     values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
     return values[::-1][:most], vectors[:, ::-1][:, :most]

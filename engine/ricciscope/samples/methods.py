@@ -8,7 +8,7 @@ from scipy import linalg, special
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from ricciscope.jobs import Array, library
+from ricciscope.jobs import Array, check_stop, library
 from ricciscope.samples.geometry import View, leading_eigenvectors, principal_coordinates
 
 _AXES = 200
@@ -102,6 +102,7 @@ def common_partition(partitions: Array, k: int) -> Array:
     distances = np.sqrt(disagreement(partitions))
     labels = cut(ward_tree(distances), k)
     for _ in range(len(labels)):
+        check_stop()
         moved = nearest_centre(distances, np.arange(len(labels)), labels)
         if (moved == labels).all() or len(np.unique(moved)) < k:
             break
@@ -124,6 +125,7 @@ def nearest_centre(distances: Array, members: Array, labels: Array) -> Array:
 
 
 def _k_means(points: Array, k: int, seed: int, starts: int) -> Array:
+    check_stop()
     k_means = library("sklearn.cluster").KMeans
     distinct = len(np.unique(points.sum(axis=1).round(5)))
     return np.asarray(

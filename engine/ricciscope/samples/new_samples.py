@@ -1,6 +1,5 @@
 """New samples on a cohort's genes, and the signs that they were not measured alike."""
 
-import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
@@ -10,8 +9,8 @@ from ricciscope.samples.geometry import checked_expression
 MOST_MISSING = 0.2
 
 
-def line_up(new: pd.DataFrame, cohort: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`new` on the cohort's genes, gaps filled with the cohort's mean; and where the gaps were."""
+def line_up(new: pd.DataFrame, cohort: pd.DataFrame) -> pd.DataFrame:
+    """`new` on the cohort's genes, with NaN where it has no value."""
     if not isinstance(new, pd.DataFrame) or new.empty:
         raise InputError("The new samples must be a DataFrame of genes by samples, and not empty.")
     new = new[new.index.isin(cohort.index)]
@@ -21,12 +20,18 @@ def line_up(new: pd.DataFrame, cohort: pd.DataFrame) -> tuple[pd.DataFrame, pd.D
             f"The new samples lack {len(absent):,} of the cohort's {len(cohort):,} genes "
             f"({name_some(absent, most=3)}). Give the full table, with genes in rows."
         )
-    means = cohort.to_numpy().mean(axis=1, keepdims=True)
-    # `read_expression(like=)` has already put the mean in its gaps. It is no measurement.
-    gaps = values.isna() | (
-        (values - means).abs().lt(1e-9) & ~is_constant(cohort.to_numpy())[:, None]
-    )
-    return pd.DataFrame(np.where(gaps, means, values), values.index, values.columns), gaps
+    return values
+
+
+def at_the_mean(new: pd.DataFrame, cohort: pd.DataFrame) -> pd.DataFrame:
+    """Where lined-up values are exactly the cohort's mean, which says nothing of a sample."""
+    known = cohort.to_numpy()
+    return (new - known.mean(axis=1, keepdims=True)).abs().lt(1e-9) & ~is_constant(known)[:, None]
+
+
+def filled(new: pd.DataFrame, cohort: pd.DataFrame) -> pd.DataFrame:
+    """Lined-up values, with the cohort's mean in their gaps."""
+    return new.mask(new.isna(), cohort.mean(axis=1), axis=0)
 
 
 def oddities(new: pd.DataFrame, cohort: pd.DataFrame, gaps: pd.DataFrame) -> pd.Series:

@@ -10,13 +10,13 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.jobs import Array, Job, Progress, computing, content_key, run, seed_of
 from ricciscope.network.arrays import Network
 from ricciscope.samples import classifier
-from ricciscope.samples.added_distances import plan_new_distances
+from ricciscope.samples.distances import new_distances
 from ricciscope.samples.geometry import checked_expression
-from ricciscope.samples.new_samples import line_up, oddities
+from ricciscope.samples.new_samples import at_the_mean, filled, line_up, oddities
 
 CONFIDENCE = 0.9
 FEWEST_TO_RULE_OUT = 9  # with n samples, a conformal p-value is at least 1 / (n + 1)
-UNLIKE = "It is unlike the cohort's samples of every subtype."
+_UNLIKE = "It is unlike the cohort's samples of every subtype."
 _FALSE_ALARMS = 0.08  # under the promised tenth, by a margin for chance
 _FAR_BEYOND = 1.5
 _FOLDS = 10
@@ -60,8 +60,8 @@ class SubtypeModel:
         count = len(self.subtypes)
         scores = classifier.score(self.model, new.to_numpy())
         likeliest = scores[:, :count].argmax(axis=1)
-        reasons = reasons.mask((reasons == "") & self._is_strange(scores[:, count:]), UNLIKE)
-        unfamiliar = (reasons != "").to_numpy()
+        comparable, strange = (reasons == "").to_numpy(), self._is_strange(scores[:, count:])
+        unfamiliar = strange | ~comparable
         possible = np.column_stack(
             [
                 _tail(-self.held_out[self.labels == name, number], -scores[:, number])
@@ -77,7 +77,8 @@ class SubtypeModel:
                 "subtype": self.subtypes[likeliest],
                 "candidates": candidates,
                 "unfamiliar": unfamiliar,
-                "why_unfamiliar": reasons.to_numpy(),
+                "why_unfamiliar": reasons.mask(comparable & strange, _UNLIKE).to_numpy(),
+                "comparable": comparable,
             },
             new.columns.rename("sample"),
         )
@@ -102,6 +103,7 @@ def place_samples(
     labels: pd.Series,
     *,
     graph: Network | None = None,
+    imputed: pd.DataFrame | None = None,
     rng: int | np.random.Generator | None = 0,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -114,19 +116,24 @@ def place_samples(
     says what is wrong. With a `graph`, `nearest` lists the three nearest samples by W1.
     For research, not diagnosis.
 
+    NaN is a missing value, and so is a cell marked `imputed`, as by `read_expression`'s `.imputed`.
+    Without that mask, a value that is exactly the cohort's mean counts as missing.
+
     >>> noise = np.random.default_rng(0).normal(8, 1, (50, 21))
     >>> cohort = pd.DataFrame(noise + 5 * np.outer(np.arange(50) < 9, np.arange(21) % 2))
     >>> labels = pd.Series(["even", "odd"] * 10)
     >>> place_samples(cohort[[20]], cohort.drop(columns=20), labels).loc[20, "subtype"]
     'even'
     """
+    new = line_up(new, expression := checked_expression(expression))
+    if imputed is None:
+        imputed = at_the_mean(new, expression)
+    new = new.mask(imputed.reindex(index=new.index, columns=new.columns, fill_value=False))
     with computing(workers, progress):
         table, _ = placed(new, expression, labels, None, seed_of(rng))
-    if graph is not None:
-        distances = run(
-            plan_new_distances(new, expression, graph), workers=workers, progress=progress
-        )
-        table["nearest"] = [list(row.nsmallest(3).index) for _, row in distances.iterrows()]
+        if graph is not None:
+            distances = new_distances(filled(new, expression), expression, graph)
+            table["nearest"] = [list(row.nsmallest(3).index) for _, row in distances.iterrows()]
     return table
 
 
@@ -137,12 +144,12 @@ def placed(
     patients: pd.Series | None,
     seed: int,
 ) -> tuple[pd.DataFrame, SubtypeModel]:
-    """The job behind `place_samples`, and its model, which uses only genes that `new` has."""
-    filled, gaps = line_up(new, checked_expression(expression))
+    """Place lined-up samples, by a model that uses only genes that they have."""
+    gaps = new.isna()
     shared = ~gaps.all(axis=1)
-    reference = run(plan_reference(expression[shared], labels, patients, seed))
-    reasons = oddities(filled[shared], expression[shared], gaps)
-    return reference.place(filled[shared], reasons), reference
+    values, cohort = filled(new, expression)[shared], expression[shared]
+    reference = run(plan_reference(cohort, labels, patients, seed))
+    return reference.place(values, oddities(values, cohort, gaps)), reference
 
 
 def plan_reference(

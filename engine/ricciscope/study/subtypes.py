@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.jobs import Progress, computing, memoised, run
+from ricciscope.jobs import Progress, computing, memoised, run, slow
 from ricciscope.samples import clustering
 from ricciscope.samples.clustering import (
     Agreement,
@@ -19,10 +19,9 @@ from ricciscope.samples.markers import plan_marker_genes
 from ricciscope.samples.methods import CONSENSUS, TITLES
 from ricciscope.study.caching import cached
 from ricciscope.study.distances import distances
-from ricciscope.study.model import Study
+from ricciscope.study.model import ALL_SAMPLES, Study
 
 _SEED = 0
-_STORED_CLUSTERS = "Clusters by "
 
 
 def methods(study: Study) -> dict[str, str]:
@@ -90,101 +89,60 @@ def by_method(
     By default k is the number of labels, or else the one that the last method suggests. Scores
     count every labelled sample, outliers too, so that all methods are judged on the same ones.
     """
+    names, labelled = list(methods(study)), known_labels(study).nunique() > 1
+    partitions, scores = {}, {}
     with computing(workers, progress):
-        names, labels = list(methods(study)), known_labels(study)
-        if k is None and labels.nunique() > 1:
-            ks = {name: usual_k(study, name) for name in names}
-        else:
-            chosen = suggestion(study, names[-1]).suggested_k if k is None else k
-            ks = dict.fromkeys(names, chosen)
-        found = {name: clusters(study, name, ks[name]) for name in names}
-        scores = pd.DataFrame({"k": ks}).rename_axis("method")
-        for name, result in found.items():
-            assert result.evidence is not None
-            scores.loc[name, "stability"] = result.evidence.loc[ks[name], "stability"]
-            if labels.nunique() > 1:
-                match = agreement(result, labels, count_outliers=True)
-                scores.loc[name, "adjusted_rand"] = match.adjusted_rand
-                scores.loc[name, "accuracy"] = match.agreeing / match.compared
-        partitions = pd.DataFrame({name: result.labels for name, result in found.items()})
-        return partitions.rename_axis("sample"), scores
-
-
-def in_words(study: Study, found: Clustering) -> str:
-    """How the clusters compare with the labels, and which samples stand out."""
-    match = against_labels(study, found)
-    cut = f"Cut into {found.k:,} cluster{'' if found.k == 1 else 's'}"
-    parts = [
-        f"{cut}, {match.agreeing:,} of {match.compared:,} samples fall with their own label."
-        if match.compared
-        else f"{cut}, with no labelled members to compare."
-    ]
-    if alone := found.outliers:
-        verb = "is" if len(alone) == 1 else "are"
-        parts.append(f"{name_some(alone, most=3)} {verb} unlike any other.")
-    if len(match.disagreeing) == 1 and pd.notna(other := match.matched[match.disagreeing[0]]):
-        parts.append(f"{match.disagreeing[0]} clusters with {other}.")
-    return " ".join(parts)
-
-
-def suggestion_in_words(found: Clusterings) -> str:
-    """The suggested number of clusters, and whether it is stable."""
-    k = found.suggested_k
-    if found.evidence.loc[k, "stable"]:
-        return f"Resampling suggests {k} clusters: the most at which every cluster holds."
-    return f"At no number do all clusters hold under resampling; {k} comes nearest."
+        if k is None and not labelled:
+            k = suggestion(study, names[-1]).suggested_k
+        for name in names:
+            own_k = usual_k(study, name) if k is None else k
+            found = clusters(study, name, own_k)
+            assert found.evidence is not None
+            partitions[name] = found.labels
+            scores[name] = {"k": own_k, "stability": found.evidence.loc[own_k, "stability"]}
+            if labelled:
+                match = against_labels(study, found, count_outliers=True)
+                scores[name] |= {"adjusted_rand": match.adjusted_rand, "accuracy": match.accuracy}
+    return (
+        pd.DataFrame(partitions).rename_axis("sample"),
+        pd.DataFrame.from_dict(scores, "index").rename_axis("method"),
+    )
 
 
 @cached
-@memoised
-def against_labels(study: Study, found: Clustering) -> Agreement:
-    """The clusters paired with the study's labels."""
-    return agreement(found, known_labels(study))
+@slow("Comparing clusters with labels")
+def against_labels(study: Study, found: Clustering, *, count_outliers: bool = False) -> Agreement:
+    """The clusters beside the study's labels."""
+    return agreement(found, known_labels(study), count_outliers=count_outliers)
 
 
-def sample_table(study: Study, found: Clustering) -> pd.DataFrame:
-    """By sample: its `label`, `cluster`, the label `matched` to that, `firmness` and a `note`."""
-    match = against_labels(study, found)
-    parts = [known_labels(study), found.labels, match.matched, found.firmness]
-    table = pd.concat(parts, axis=1).reindex(found.labels.index).assign(note="")
-    table.loc[match.disagreeing, "note"] = "disagrees"
-    table.loc[found.outliers, "note"] = "outlier"
-    return table.rename_axis("sample")
+@cached
+@slow("Comparing clusters with the sheet")
+def against_sheet(study: Study, found: Clustering) -> pd.DataFrame:
+    """The `confounders` of the clusters. Stored clusters are neither one nor the subtype."""
+    sheet = study.sheet.drop(columns=list(study.cluster_columns), errors="ignore")
+    return confounders(found, sheet, None if study.groups_are_clusters else study.group_column)
 
 
 def as_groups(found: Clustering) -> tuple[pd.Series, str]:
-    """Labels and a column's name for `set_groups`. Outliers get no label."""
+    """Labels, marked as clusters, and a column's name for `set_groups`. Outliers get no label."""
     labels = found.labels.drop(found.outliers).map("Cluster {}".format)
-    return labels, f"{_STORED_CLUSTERS}{TITLES[found.method]}, k = {found.k}"
+    return labels, f"Clusters by {TITLES[found.method]}, k = {found.k}"
 
 
-def groups_are_clusters(study: Study) -> bool:
-    """Whether the labels came from `as_groups`, and so from the very data that they divide."""
-    return (study.group_column or "").startswith(_STORED_CLUSTERS)
+def groups_of(study: Study, among: Clustering | None = None) -> pd.Series:
+    """Each sample's label; or its cluster `among` those given, unless it is an outlier."""
+    return known_labels(study) if among is None else among.labels.drop(among.outliers)
 
 
-@cached
-@memoised
-def cautions(study: Study, found: Clustering) -> list[str]:
-    """In plain words, the reasons to doubt that these clusters are subtypes."""
-    said = []
-    if groups_are_clusters(study):
-        said.append("The labels are clusters of these same data, so agreement proves nothing.")
-    sheet = study.sheet.loc[:, [not str(c).startswith(_STORED_CLUSTERS) for c in study.sheet]]
-    subtype = None if groups_are_clusters(study) else study.group_column
-    for column, (theirs, ours) in confounders(found, sheet, subtype).iterrows():
-        if groups_are_clusters(study):  # then that column may well be the real subtype
-            said.append(f"The clusters follow “{column}” (adjusted Rand index {theirs:.2f}).")
-            continue
-        rival = "" if pd.isna(ours) else f" better than “{study.group_column}”"
-        against = "" if pd.isna(ours) else f" against {ours:z.2f}"
-        said.append(
-            f"The clusters follow “{column}”{rival} (adjusted Rand index {theirs:.2f}{against}). "
-            "If that column is technical, such as a batch, they may not be subtypes."
-        )
-    if found.evidence is not None and not found.evidence["stable"].get(found.k, False):
-        said.append(f"Not all of these {found.k} clusters hold when patients are resampled.")
-    return said
+def networks_of(study: Study, group: str | int, among: Clustering | None = None) -> pd.Series:
+    """How many of a label's or a cluster's samples are behind each network, the most first."""
+    groups = groups_of(study, among)
+    samples = groups.index[groups == group]
+    if study.groups == [ALL_SAMPLES]:
+        return pd.Series({ALL_SAMPLES: len(samples)})
+    sizes = study.labels.reindex(samples).value_counts()
+    return sizes[sizes.index.isin(study.groups)]
 
 
 @cached
@@ -214,7 +172,7 @@ def markers(
     Without a `second`, the first is compared with all the other groups.
     """
     with computing(workers, progress):
-        groups = known_labels(study) if among is None else among.labels.drop(among.outliers)
+        groups = groups_of(study, among)
         for name in (first, second):
             if name is not None and not (groups == name).any():
                 raise InputError(
@@ -222,7 +180,7 @@ def markers(
                 )
         others = groups != first if second is None else groups == second
         sides = tuple(groups.index[groups == first]), tuple(groups.index[others])
-        return _markers(study, *sides, among is not None or groups_are_clusters(study))
+        return _markers(study, *sides, among is not None or study.groups_are_clusters)
 
 
 def known_labels(study: Study) -> pd.Series:
@@ -233,10 +191,11 @@ def known_labels(study: Study) -> pd.Series:
 @memoised
 def _view_distances(study: Study, view: View) -> pd.DataFrame:
     """The distances between samples that a method works on."""
-    if view == "wasserstein":
-        if study.expression is not None:
-            study.expression_levels()  # which refuses centred values
-        return distances(study)
+    return distances(study) if view == "wasserstein" else _expression_distances(study, view)
+
+
+@slow("Distances in expression")
+def _expression_distances(study: Study, view: View) -> pd.DataFrame:
     return run(plan_expression_distances(study.expression_of(), view))
 
 
@@ -245,7 +204,7 @@ def _clusterings(study: Study, method: str, ks: tuple[int, ...]) -> Clusterings:
     return clustering.clusterings(lambda view: _view_distances(study, view), method, ks, _SEED)
 
 
-@memoised
+@slow("Marker genes")
 def _markers(
     study: Study, first: tuple[str, ...], second: tuple[str, ...], from_clusters: bool
 ) -> pd.DataFrame:

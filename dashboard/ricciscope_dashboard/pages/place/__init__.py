@@ -1,20 +1,22 @@
 """A new patient's sample beside the cohort. For research, not diagnosis."""
 
-import pandas as pd
-
-from ricciscope.datasets import simulated
-from ricciscope.errors import InputError, MissingInputError, name_some
-from ricciscope.samples.placement import FEWEST_TO_RULE_OUT, SubtypeModel
+from ricciscope.errors import InputError, MissingInputError
+from ricciscope.narrative import placement as sentences
+from ricciscope.results import placement as results
+from ricciscope.results.table import ResultTable
+from ricciscope.samples.placement import SubtypeModel
 from ricciscope.study import placement, subtypes
-from ricciscope_dashboard.components.base import count, remark, row
+from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
+from ricciscope_dashboard.components.tables import cautions
 from ricciscope_dashboard.components.upload import upload
 from ricciscope_dashboard.figures.subtypes import confusion_matrix
 from ricciscope_dashboard.pages.place import result
-from ricciscope_dashboard.pages.place.scope import has_samples, placed
+from ricciscope_dashboard.pages.place.scope import EXAMPLE, NEW, NEW_SHEET, has_samples, placed
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.shared import SAMPLE
 from ricciscope_dashboard.routing.view import Page, View
 
 _EXPRESSION = "One or more samples, measured and processed as the cohort's were"
@@ -39,34 +41,31 @@ def answer(view: View) -> Node:
     if not has_samples(view):
         return "Choose a sample's file to see which of this cohort's subtypes it looks like."
     try:
-        found = placed(view)
+        return sentences.summary(placed(view))
     except InputError:  # the result says why
         return "These samples cannot be placed, and get no subtype."
-    if len(found.samples) == 1:
-        return " ".join(found.words(found.samples.index[0])[:2])
-    kinds = found.samples["subtype"].value_counts()
-    parts = [f"{size} most like {subtype}" for subtype, size in kinds.items()]
-    if strange := found.samples["unfamiliar"].sum():
-        parts.insert(0, f"{strange} unfamiliar")
-    return f"{count(len(found.samples), 'sample')}: {name_some(parts)}. For research only."
 
 
 @fragment
 def files(view: View) -> Node:
     example: Node = None
-    if view.study.id == simulated.ID and not view.texts("new"):
+    if view.study.simulated and not view.given(NEW):
         example = (
-            remark("These three samples are simulated.", warning=True)
+            remark(
+                "These three samples are simulated. ",
+                action("Remove", {EXAMPLE: None}, look="link"),
+                warning=True,
+            )
             if has_samples(view)
-            else row(action("Try three simulated samples", {"example": "yes"}))
+            else row(action("Try three simulated samples", {EXAMPLE: "yes"}))
         )
     return panel(
         view,
         "New samples",
-        upload(view, "new", "Expression", _EXPRESSION, several=True),
-        upload(view, "sheet", "Sample sheet", _SHEET),
+        upload(view, NEW, "Expression", _EXPRESSION, several=True),
+        upload(view, NEW_SHEET, "Sample sheet", _SHEET),
         example,
-        None if has_samples(view) else remark(placement.RESEARCH_ONLY),
+        None if has_samples(view) else remark(sentences.RESEARCH_ONLY),
     )
 
 
@@ -96,24 +95,20 @@ def _reference(view: View) -> SubtypeModel:
 
 
 @exported
-def cohort_confusion(view: View) -> pd.DataFrame:
-    model = _reference(view)
-    table = model.confusion.rename_axis(columns=None)
-    table.attrs = {"seed": model.seed, "new": "", "sheet": ""}
-    return table
+def cohort_confusion(view: View) -> ResultTable:
+    return results.confusion(view.study, _reference(view))
 
 
 @fragment
 def track_record(view: View) -> Node:
     model = _reference(view)
     height = f"{max(15, 10 + 1.5 * len(model.subtypes)):g}rem"
-    rare = f"Too few to rule out, with under {FEWEST_TO_RULE_OUT} samples: "
     return panel(
         view,
         "How often it is right",
-        remark(placement.accuracy_in_words(view.study, model)),
+        remark(sentences.accuracy(model)),
         graph(view, "confusion", confusion_matrix(model.confusion), height=height),
-        remark(rare, name_some(model.too_few, most=12), ".") if model.too_few else None,
+        cautions(cohort_confusion(view)),
         help="Each tenth of the cohort was placed by a model that was fitted on the rest, its "
         "choice of genes included. A patient's samples were held out together.",
         table=cohort_confusion,
@@ -121,4 +116,4 @@ def track_record(view: View) -> Node:
     )
 
 
-page = Page("place", "New patient", "place", _draw, [])
+page = Page("place", "New patient", "place", _draw, [NEW, NEW_SHEET, EXAMPLE, SAMPLE])

@@ -3,13 +3,15 @@
 import dash_mantine_components as dmc
 
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.pages.samples import cohort, firmness, markers, methods
-from ricciscope_dashboard.pages.samples.scope import chosen_k, chosen_method
+from ricciscope_dashboard.pages.samples.markers import BETWEEN, FIRST, SECOND
+from ricciscope_dashboard.pages.samples.scope import METHOD, K
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.view import VALUE, Page, View
+from ricciscope_dashboard.routing.shared import SAMPLE
+from ricciscope_dashboard.routing.view import Changes, Page, View
 
 SECTIONS = Sections(
     "Samples",
@@ -30,36 +32,16 @@ def _draw(view: View) -> Node:
 
 @fragment
 def method_choice(view: View) -> Node:
-    allowed = subtypes.methods(view.study)
-    return len(allowed) > 1 and controls.select(
-        view,
-        "method",
-        "Method",
-        allowed,
-        chosen_method(view.shown),
-        changes={"method": VALUE, "k": None},
-        inline=True,
-        size="xs",
-        w="8.5rem",
-    )
+    several = len(subtypes.methods(view.study)) > 1
+    return several and controls.select(view, METHOD, "Method", w="8.5rem", **controls.SMALL)
 
 
 @fragment
 def k_choice(view: View) -> Node:
-    k, waiting = meanwhile(view.shown, chosen_k, bar=False)
-    return waiting or controls.control(
-        dmc.NumberInput,
-        "k",
-        "Clusters",
-        k,
-        min=1,
-        max=subtypes.size(view.study),
-        allowDecimal=False,
-        clampBehavior="strict",
-        inline=True,
-        size="xs",
-        w="4.5rem",
-    )
+    k, waiting = meanwhile(view.shown, K.read, bar=False)
+    limits = {"min": K.low, "max": view.find(K.high), "clampBehavior": "strict"}
+    look = controls.SMALL | limits | {"allowDecimal": False, "w": "4.5rem"}
+    return waiting or controls.control(dmc.NumberInput, K, "Clusters", k, **look)
 
 
 @fragment
@@ -67,7 +49,14 @@ def suggested(view: View) -> Node:
     found, waiting = meanwhile(view, firmness.suggestion, bar=False)
     if found is None:
         return waiting
-    return action(f"{found.suggested_k} suggested", {"section": "firmness"}, look="link suggested")
+    evidence: Changes = {SECTIONS.parameter: "firmness"}
+    return action(f"{found.suggested_k} suggested", evidence, look="link suggested")
 
 
-page = Page("samples", "Samples", "samples", _draw, [SECTIONS.parameter])
+page = Page(
+    "samples",
+    "Samples",
+    "samples",
+    _draw,
+    [SECTIONS.parameter, METHOD, K, SAMPLE, cohort.STRIPS, BETWEEN, FIRST, SECOND],
+)

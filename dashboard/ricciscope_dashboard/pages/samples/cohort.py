@@ -2,39 +2,42 @@
 
 from dataclasses import replace
 
-import dash_mantine_components as dmc
 import pandas as pd
 
+from ricciscope.columns.samples import SAMPLES
 from ricciscope.errors import InputError
-from ricciscope.samples.clustering import nearest_samples
+from ricciscope.narrative import samples as sentences
+from ricciscope.results import samples as results
+from ricciscope.results.table import ResultTable
 from ricciscope.storage.editing import set_groups
 from ricciscope.storage.library import BUILT_IN
 from ricciscope.study import subtypes
 from ricciscope.study.model import Study
-from ricciscope_dashboard.components import old_controls as controls
+from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import empty, remark, row
-from ricciscope_dashboard.components.old_tables import facts, grid, short_table
 from ricciscope_dashboard.components.panel import columns, graph, panel
+from ricciscope_dashboard.components.tables import facts, grid, short_table
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.style import CATEGORIES, group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
-from ricciscope_dashboard.pages.samples.scope import (
-    cautions,
-    clustering,
-    sample_clusters,
-)
+from ricciscope_dashboard.pages.samples.markers import FIRST, SECOND
+from ricciscope_dashboard.pages.samples.scope import cautions, clustering, sample_clusters
 from ricciscope_dashboard.routing.edits import SAID, edit, edit_button
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.view import Changes, View
+from ricciscope_dashboard.routing.parameters import Texts
+from ricciscope_dashboard.routing.shared import SAMPLE
+from ricciscope_dashboard.routing.view import GROUP, STUDY, Changes, View
 
 _MOST_CALLED_OUT = 8
 _USUAL_STRIPS, _MOST_STRIPS = 2, 6
 
+STRIPS = Texts("strips", lambda view: _drawable(view.study)[:_USUAL_STRIPS])
+
 
 def answer(view: View) -> Node:
-    return subtypes.in_words(view.study, clustering(view))
+    return sentences.clusters(view.study, clustering(view))
 
 
 def body(view: View) -> Node:
@@ -55,18 +58,18 @@ def body(view: View) -> Node:
         figure=True,
         tools=[strip_choice(view)],
     )
-    side = (cautions, plane, neighbours, against_labels, keeping)
+    side = (cautions, plane, neighbours, against_labels, as_groups)
     return columns([overview, every_sample(view)], [draw(view) for draw in side])
 
 
 @exported
-def sample_distances(view: View) -> pd.DataFrame:
-    return subtypes.shown_distances(view.study).rename_axis("sample")
+def sample_distances(view: View) -> ResultTable:
+    return results.distances(view.study)
 
 
 def _chosen_sample(view: View) -> str | None:
-    sample = view.text("sample")
-    if sample is not None and sample not in sample_distances(view).index:
+    sample = view[SAMPLE] or None
+    if sample and sample not in subtypes.shown_distances(view.study).index:
         raise InputError(f"There is no sample {sample} in this study.")
     return sample
 
@@ -84,44 +87,35 @@ def _drawable(study: Study) -> list[str]:
 
 def _strips(view: View) -> list[str]:
     known = _drawable(view.study)
-    return [name for name in view.texts("strips", known[:_USUAL_STRIPS]) if name in known]
+    return [name for name in view[STRIPS] if name in known][:_MOST_STRIPS]
 
 
 @fragment
 def strip_choice(view: View) -> Node:
-    if not (known := _drawable(view.study)):
-        return None
-    return controls.control(
-        dmc.MultiSelect,
-        "strips",
-        "Show",
-        _strips(view.shown),
-        inline=True,
-        data=known,
-        maxValues=_MOST_STRIPS,
-        size="xs",
-    )
+    known, chosen = _drawable(view.study), _strips(view.shown)
+    look = {"maxValues": _MOST_STRIPS, **controls.SMALL}
+    return controls.pick_several(STRIPS, "Show", known, chosen, **look) if known else None
 
 
 @fragment
 def heatmap(view: View) -> Node:
-    study, flagged = view.study, list(sample_clusters(view).query("note != ''").index)
+    study, flagged = view.study, standing_out(view).row_names()
     labels = subtypes.known_labels(study)
     drawn = distance_heatmap(
-        replace(clustering(view), distances=sample_distances(view)),
+        replace(clustering(view), distances=subtypes.shown_distances(study)),
         labels,
         group_colours(labels),
         flagged if len(flagged) <= _MOST_CALLED_OUT else [],
-        sheet=study.sheet[_strips(view)[:_MOST_STRIPS]],
+        sheet=study.sheet[_strips(view)],
         chosen=_chosen_sample(view),
-        unit="W1" if subtypes.has_wasserstein(study) else "Distance",
+        unit=results.distance_column(study).label,
     )
     return graph(view, "distances", drawn, height="calc(var(--stage) - 2.5rem)")
 
 
 @exported
-def sample_positions(view: View) -> pd.DataFrame:
-    return subtypes.sample_map(view.study).positions
+def sample_positions(view: View) -> ResultTable:
+    return results.positions(view.study)
 
 
 @fragment
@@ -141,63 +135,66 @@ def plane(view: View) -> Node:
     )
 
 
+@exported
+def standing_out(view: View) -> ResultTable:
+    return results.standing_out(view.study, clustering(view))
+
+
 @fragment
 def against_labels(view: View) -> Node:
     found = subtypes.against_labels(view.study, clustering(view))
     if not found.compared:
         return None
-    flagged = (
-        sample_clusters(view)
-        .query("note != ''")
-        .sort_values("note", ascending=False, kind="stable")
-    )
+    flagged = standing_out(view).only("label", "matched")
     shown = flagged.head(_MOST_CALLED_OUT)
-    shown = shown.assign(matched=shown["matched"].mask(shown["note"] == "outlier", "none: outlier"))
-    clicks = [{"sample": sample} for sample in shown.index]
     more = len(flagged) - len(shown)
     return panel(
         view,
         "Agreement with the labels",
-        facts(accuracy=found.agreeing / found.compared, adjusted_rand=found.adjusted_rand),
-        short_table(shown[["label", "matched"]].reset_index(), clicks)
+        facts(SAMPLES, accuracy=found.accuracy, adjusted_rand=found.adjusted_rand),
+        short_table(shown, _clicks(shown))
         if len(shown)
         else empty("No sample is an outlier or disagrees with its label."),
         remark(f"{more} more are marked in the table of all samples.") if more else None,
-        help="Clusters are paired with labels one to one. An outlier is far from all other "
-        "samples or alone in its cluster, and is not counted.",
+        help="A sample clusters with the commonest label in its cluster. Accuracy is stricter: it "
+        "pairs clusters with labels one to one, so a label that is split loses. An outlier is far "
+        "from all other samples or alone in its cluster, and is not counted.",
+        table=standing_out,
     )
 
 
 @exported
-def nearest_neighbours(view: View) -> pd.DataFrame:
-    nearest = nearest_samples(sample_distances(view), view.text("sample") or "")
-    column = "distance" if subtypes.has_wasserstein(view.study) else "correlation_distance"
-    return pd.DataFrame({"label": view.study.labels.reindex(nearest.index), column: nearest})
+def nearest_neighbours(view: View) -> ResultTable:
+    return results.neighbours(view.study, view[SAMPLE])
 
 
 @fragment
 def neighbours(view: View) -> Node:
-    sample, names = view.text("sample"), sample_distances(view).index
-    choose = controls.select(view, "sample", "Sample", names, searchable=True, limit=100)
-    if sample is None:
+    sample, names = view[SAMPLE], subtypes.shown_distances(view.study).index
+    choose = controls.pick(
+        SAMPLE, "Sample", names, sample, searchable=True, clearable=True, limit=100
+    )
+    if not sample:
         hint = empty("Click a sample in the heatmap, the map or the table to see its neighbours.")
         return panel(view, "Nearest neighbours", choose, hint)
-    table = nearest_neighbours(view).rename_axis("sample")
-    rows = short_table(table.reset_index(), [{"sample": name} for name in table.index])
+    table = nearest_neighbours(view)
+    rows = short_table(table, _clicks(table))
     return panel(view, "Nearest neighbours", choose, rows, table=nearest_neighbours)
 
 
 @fragment
 def every_sample(view: View) -> Node:
     table = sample_clusters(view)
-    if subtypes.known_labels(view.study).empty:
-        table = table.drop(columns=["label", "matched"])
-    rows = grid(table.reset_index(), [{"sample": sample} for sample in table.index])
+    rows = grid(table, _clicks(table), chosen=SAMPLE)
     return panel(view, "All samples", rows, table=sample_clusters)
 
 
+def _clicks(table: ResultTable) -> list[Changes]:
+    return [{SAMPLE: sample} for sample in table.rows.index]
+
+
 @fragment
-def keeping(view: View) -> Node:
+def as_groups(view: View) -> Node:
     if view.study.expression is None:
         return None
     where = "your own copy of this study" if view.study.id in BUILT_IN else "the sample sheet"
@@ -213,4 +210,4 @@ def keeping(view: View) -> Node:
 def use_clusters(view: View) -> Changes:
     study = set_groups(view.study.id, *subtypes.as_groups(clustering(view)))
     said = "The clusters are now the groups. The study's Details can change them back."
-    return {"study": study.id, "group": None, "first": None, "second": None, SAID: said}
+    return {STUDY: study.id, GROUP: None, FIRST: None, SECOND: None, SAID: said}

@@ -1,37 +1,25 @@
 """The genes that separate two labels or two clusters."""
 
-from typing import Any, NamedTuple
-
-import dash_mantine_components as dmc
-import pandas as pd
-
-from ricciscope.errors import InputError, MissingInputError, name_some
+from ricciscope.errors import InputError, MissingInputError
+from ricciscope.narrative import samples as sentences
+from ricciscope.results import samples as results
+from ricciscope.results.table import ResultTable
 from ricciscope.samples.clustering import Clustering
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components import old_controls as controls
-from ricciscope_dashboard.components.base import count, remark, row
-from ricciscope_dashboard.components.old_tables import grid
+from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.controls import SMALL, segments, select
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.figures.subtypes import volcano
 from ricciscope_dashboard.pages.samples.scope import clustering
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.view import PAGE, Changes, View
+from ricciscope_dashboard.routing.parameters import Choice
+from ricciscope_dashboard.routing.shared import FOCUS, GENE
+from ricciscope_dashboard.routing.view import GROUP, PAGE, VALUE, Changes, View
 
 _MOST_ROWS = 2000
-_Q = 0.05
-_OTHERS = "all other groups"
-_NO_Q = "Clusters found from these same data differ by construction, so they get no p or q."
-
-
-class _Sides(NamedTuple):
-    """`groups` gives each name's label or cluster number."""
-
-    among: Clustering | None
-    groups: dict[str, str | int]
-    first: str
-    second: str
 
 
 def _kinds(view: View) -> dict[str, str]:
@@ -39,39 +27,42 @@ def _kinds(view: View) -> dict[str, str]:
     return ({"labels": "By label"} if labelled else {}) | {"clusters": "By cluster"}
 
 
-def _sides(view: View) -> _Sides:
-    view.study.expression_of()
-    among = clustering(view) if view.choice("between", _kinds(view)) == "clusters" else None
-    members = among.labels.drop(among.outliers) if among else subtypes.known_labels(view.study)
-    sizes = members.value_counts().sort_index()
-    groups = {f"cluster {g}" if among else g: g for g in sizes.index[sizes > 1]}
-    if len(groups) < 2:
+def _among(view: View) -> Clustering | None:
+    view.study.expression_of()  # before any wait for clusters
+    return clustering(view) if view[BETWEEN] == "clusters" else None
+
+
+def _groups(view: View) -> dict[str, str | int]:
+    """The labels or cluster numbers that can be compared, by name."""
+    among = _among(view)
+    sizes = subtypes.groups_of(view.study, among).value_counts().sort_index()
+    if (sizes > 1).sum() < 2:
         raise InputError("Comparing genes needs two groups of several samples. Raise Clusters.")
-    # A choice that another method or k no longer has falls back to the default.
-    first, second = view.text("first") or "", view.text("second") or ""
-    first = first if first in groups else next(iter(groups))
-    second = second if second in groups and second != first else _OTHERS
-    return _Sides(among, groups, first, second)
+    return {sentences.group_name(group, among): group for group in sizes.index[sizes > 1]}
+
+
+def _others(view: View) -> list[str]:
+    first = view[FIRST]
+    return [sentences.ALL_OTHERS, *(name for name in _groups(view) if name != first)]
+
+
+BETWEEN = Choice("between", _kinds)
+FIRST = Choice("first", lambda view: list(_groups(view)))
+SECOND = Choice("second", _others)
 
 
 @exported
-def separating_genes(view: View) -> pd.DataFrame:
-    among, groups, first, second = _sides(view)
-    return subtypes.markers(view.study, groups[first], groups.get(second), among=among)
+def separating_genes(view: View) -> ResultTable:
+    groups = _groups(view)
+    return results.markers(view.study, groups[view[FIRST]], groups.get(view[SECOND]), _among(view))
 
 
 def answer(view: View) -> Node:
     try:
-        sides, genes = _sides(view), separating_genes(view)
+        genes = separating_genes(view).rows
     except MissingInputError:  # the section says what is missing
         return "Finding the genes that separate groups needs expression values."
-    pair, top = f"{sides.first} from {sides.second}", name_some(genes.index[:3])
-    if "marker_q" not in genes:
-        return f"{top} best separate {pair}."
-    found = int((genes["marker_q"] < _Q).sum())
-    clearest = f" The clearest: {name_some(genes.index[: min(found, 3)])}." if found else ""
-    verb = "separates" if found == 1 else "separate"
-    return f"At q < {_Q}, {count(found, 'gene')} {verb} {pair}.{clearest}"
+    return sentences.markers(genes, view[FIRST], view[SECOND], _among(view))
 
 
 def body(view: View) -> Node:
@@ -81,49 +72,42 @@ def body(view: View) -> Node:
 
 @fragment
 def side_choice(view: View) -> Node:
-    _, groups, first, second = _sides(view)
-    others = [_OTHERS, *(name for name in groups if name != first)]
-    look: dict[str, Any] = {"inline": True, "size": "xs"}
-    lists = {"allowDeselect": False, **look}
+    _others(view)  # the lists are drawn again when what they offer changes
+    afresh = {BETWEEN: VALUE, FIRST: None, SECOND: None}
     return row(
-        controls.segments(view, "between", "Groups", _kinds(view), **look),
-        controls.control(dmc.Select, "first", "Compare", first, data=list(groups), **lists),
-        controls.control(dmc.Select, "second", "with", second, data=others, **lists),
+        segments(view, BETWEEN, "Groups", changes=afresh, **SMALL),
+        select(view, FIRST, "Compare", **SMALL),
+        select(view, SECOND, "with", **SMALL),
     )
-
-
-def _openings(view: View, first: str) -> dict[str, Changes]:
-    """By gene of the network, the changes that open it there."""
-    study = view.study
-    if not study.groups:
-        return {}
-    group = first if first in study.groups else study.groups[0]
-    there = {PAGE: "network", "*": "local", "group": group}
-    return {gene: there | {"focus": gene, "gene": gene} for gene in study.arrays(group).genes}
 
 
 @fragment
 def separation(view: View) -> Node:
-    first, genes = _sides(view).first, separating_genes(view)
-    openings = _openings(view, first)
-    shown = genes.head(_MOST_ROWS).drop(columns="marker_p", errors="ignore")
-    shown["in_network"] = ["open" if gene in openings else "no" for gene in shown.index]
+    study, genes, name = view.study, separating_genes(view), view[FIRST]
+    first, among = _groups(view)[name], _among(view)
+    openings: dict[str, Changes] = {
+        gene: {PAGE: "network", GROUP: group, FOCUS: gene, GENE: gene}
+        for group in subtypes.networks_of(study, first, among).index[:1]
+        for gene in study.arrays(group).genes
+    }
     plot = panel(
         view,
         "Volcano",
-        graph(view, "volcano", volcano(genes, openings, first), height="25rem"),
-        None if "marker_q" in genes else remark(_NO_Q),
+        graph(view, "volcano", volcano(genes.rows, openings, name), height="25rem"),
+        cautions(genes),
         help="Each dot is a gene; where dots cover each other, one is drawn. Colour is the "
         "difference in the gene's mean share of the network's mass, which is what W1 moves.",
         table=separating_genes,
         figure=True,
     )
+    shown = genes.head(_MOST_ROWS).without("marker_p")
     rest = f"The clearest {len(shown):,} of {len(genes):,} genes; the export has them all. "
     table = panel(
         view,
         "Genes",
-        grid(shown.reset_index(), [openings.get(gene, {}) for gene in shown.index], rows=11),
-        remark(rest if len(shown) < len(genes) else "", "Click a gene of the network to open it."),
+        remark(sentences.where_genes_open(study, first, among)),
+        grid(shown, [openings.get(gene, {}) for gene in shown.rows.index], rows=11),
+        remark(rest) if len(shown) < len(genes) else None,
         table=separating_genes,
     )
     return [plot, table]

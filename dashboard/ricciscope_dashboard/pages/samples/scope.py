@@ -1,37 +1,35 @@
 """The clusters that every section is about."""
 
-import pandas as pd
-
+from ricciscope.results import samples as results
+from ricciscope.results.table import ResultTable
 from ricciscope.samples.clustering import Clustering
 from ricciscope.study import subtypes
-from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components import tables
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import Choice, Integer
 from ricciscope_dashboard.routing.view import View
 
-
-def chosen_method(view: View) -> str:
-    return view.choice("method", subtypes.methods(view.study))
-
-
-def chosen_k(view: View) -> int:
-    usual = subtypes.usual_k(view.study, chosen_method(view))
-    return view.integer("k", usual, 1, subtypes.size(view.study))
+METHOD = Choice("method", lambda view: subtypes.methods(view.study), follows=True)
+K = Integer(
+    "k",
+    lambda view: subtypes.usual_k(view.study, view[METHOD]),
+    1,
+    lambda view: subtypes.size(view.study),
+    follows=True,
+)
 
 
 def clustering(view: View) -> Clustering:
-    return subtypes.clusters(view.study, chosen_method(view), chosen_k(view))
+    return subtypes.clusters(view.study, view[METHOD], view[K])
 
 
 @exported
-def sample_clusters(view: View) -> pd.DataFrame:
-    found = clustering(view)
-    table = subtypes.sample_table(view.study, found)
-    table.attrs = {"seed": found.seed}
-    return table
+def sample_clusters(view: View) -> ResultTable:
+    return results.clusters(view.study, clustering(view))
 
 
 @fragment
 def cautions(view: View) -> Node:
-    return [remark(said, warning=True) for said in subtypes.cautions(view.study, clustering(view))]
+    return tables.cautions(sample_clusters(view))

@@ -1,0 +1,132 @@
+"""Clusters of samples, in plain words."""
+
+from collections import Counter
+from itertools import chain
+
+import pandas as pd
+
+from ricciscope.errors import name_some
+from ricciscope.io.receipts import counted
+from ricciscope.samples.clustering import Clustering, Clusterings, commonest
+from ricciscope.samples.methods import TITLES
+from ricciscope.study import subtypes
+from ricciscope.study.model import Study
+
+ALL_OTHERS = "all other groups"
+NO_Q = "Clusters found from these same data differ by construction, so they get no p or q."
+_Q = 0.05
+
+
+def clusters(study: Study, found: Clustering) -> str:
+    """How the clusters compare with the labels, and which samples stand out."""
+    match = subtypes.against_labels(study, found)
+    cut = f"Cut into {counted(found.k, 'cluster')}{_method(found)}"
+    parts = [
+        f"{cut}, {match.agreeing:,} of {match.compared:,} samples have their cluster's commonest "
+        "label."
+        if match.compared
+        else f"{cut}, with no labelled members to compare."
+    ]
+    led = Counter(chain(*commonest(match.members).values()))
+    if split := [label for label, count in led.items() if count > 1]:
+        parts.append(f"More than one cluster is led by {name_some(split, most=3)}.")
+    if alone := found.outliers:
+        verb = "is an outlier" if len(alone) == 1 else "are outliers"
+        parts.append(f"{name_some(alone, most=3)} {verb}.")
+    if len(odd := match.disagreeing) == 1:
+        parts.append(f"{odd[0]} clusters with {match.matched[odd[0]]}.")
+    return " ".join(parts)
+
+
+def members(counts: pd.Series) -> str:
+    """A cluster, from how many members have each label.
+
+    >>> members(pd.Series({"EWS": 1, "ERMS": 0, "OST": 23}))
+    'OST (23) and EWS (1)'
+    """
+    sizes = counts[counts > 0].sort_values(ascending=False, kind="stable")
+    return name_some((f"{label} ({size:,})" for label, size in sizes.items()), most=len(sizes))
+
+
+def cautions(study: Study, found: Clustering) -> list[str]:
+    """The reasons to doubt that these clusters are subtypes."""
+    said = circularity(study)
+    for column, (theirs, ours) in subtypes.against_sheet(study, found).iterrows():
+        rival = "" if pd.isna(ours) else f" better than “{study.group_column}”"
+        against = "" if pd.isna(ours) else f" against {ours:z.2f}"
+        doubt = " If that column is technical, such as a batch, they may not be subtypes."
+        said.append(
+            f"The clusters follow “{column}”{rival} (adjusted Rand index {theirs:.2f}{against})."
+            + ("" if study.groups_are_clusters else doubt)  # it may well be the real subtype
+        )
+    if found.evidence is not None and not found.evidence["stable"].get(found.k, False):
+        said.append(f"Not all of these {found.k} clusters hold when patients are resampled.")
+    return said
+
+
+def circularity(study: Study) -> list[str]:
+    """The caution for any score against the labels, if they call for one."""
+    said = "The labels are clusters of these same data, so agreement proves nothing."
+    return [said] * study.groups_are_clusters
+
+
+def suggestion(found: Clusterings) -> str:
+    """The suggested number of clusters, and whether it is stable."""
+    k, method = found.suggested_k, _method(found.at())
+    if found.evidence.loc[k, "stable"]:
+        return f"Resampling suggests {k} clusters{method}: the most at which every cluster holds."
+    return f"At no number do all clusters{method} hold under resampling; {k} comes nearest."
+
+
+def best_method(table: pd.DataFrame) -> str:
+    """From the methods' scores, by title."""
+    if len(table) == 1:
+        return f"This study holds only distances, so {table.index[0]} is the only method it allows."
+    labelled = "adjusted_rand" in table
+    scores = table["adjusted_rand" if labelled else "stability"].round(2)
+    best = scores.index[scores == scores.max()]
+    measure = "adjusted Rand index against the labels" if labelled else "stability"
+    at = f"At k = {table['k'].min()}" if table["k"].nunique() == 1 else "With one cluster a label"
+    if len(best) == len(scores):
+        return f"{at}, all {len(best)} methods have the same {measure}, {scores.max():.2f}."
+    return (
+        f"{at}, the best {measure} is {scores.max():.2f}, by {name_some(best, most=3)}. "
+        f"The lowest is {scores.min():.2f}, by {scores.idxmin()}."
+    )
+
+
+def group_name(group: str | int | None, among: Clustering | None) -> str:
+    """What one side of a comparison of genes is called."""
+    return ALL_OTHERS if group is None else f"cluster {group}" if among else str(group)
+
+
+def markers(genes: pd.DataFrame, first: str, second: str, among: Clustering | None) -> str:
+    """What separates two groups, which may be `among` some clusters."""
+    pair = f"{first} from {second}"
+    if among:
+        pair += f", among {among.k} clusters{_method(among)}"
+    if "marker_q" not in genes:
+        return f"{name_some(genes.index[:3])} best separate {pair}."
+    found = int((genes["marker_q"] < _Q).sum())
+    clearest = f" The clearest: {name_some(genes.index[: min(found, 3)])}." if found else ""
+    verb = "separates" if found == 1 else "separate"
+    return f"At q < {_Q}, {counted(found, 'gene')} {verb} {pair}.{clearest}"
+
+
+def where_genes_open(study: Study, group: str | int, among: Clustering | None) -> str:
+    """Which network shows the marker genes of a label, or of a cluster, which has none itself."""
+    name, networks = group_name(group, among), subtypes.networks_of(study, group, among)
+    if networks.empty:
+        return f"No sample of {name} is in a group that has a network, so its genes open nowhere."
+    opens = f"A click on a gene opens it in the network of {networks.index[0]}"
+    if among is None:
+        return f"{opens}."
+    size = (subtypes.groups_of(study, among) == group).sum()
+    return (
+        f"A cluster has no network until it is made a group. {opens}, the group of "
+        f"{networks.iloc[0]:,} of the {size:,} samples in {name}."
+    )
+
+
+def _method(found: Clustering) -> str:
+    return "" if found.method == "wasserstein" else f" ({TITLES[found.method]})"

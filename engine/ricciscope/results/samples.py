@@ -1,0 +1,117 @@
+"""Tables about a study's samples and their clusters."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from ricciscope.columns.column import Column, as_named
+from ricciscope.columns.network import NETWORK
+from ricciscope.columns.samples import SAMPLES
+from ricciscope.narrative import samples as sentences
+from ricciscope.results.table import ResultTable
+from ricciscope.samples.clustering import Clustering, nearest_samples
+from ricciscope.samples.methods import TITLES
+from ricciscope.study import subtypes
+from ricciscope.study.model import Study
+
+
+def clusters(study: Study, found: Clustering) -> ResultTable:
+    """Every sample: outliers first, then those that disagree, then the least firm."""
+    match, labels = subtypes.against_labels(study, found), subtypes.known_labels(study)
+    members = {number: sentences.members(counts) for number, counts in match.members.iterrows()}
+    rows = pd.DataFrame(
+        {
+            "label": labels,
+            "cluster": found.labels,
+            "matched": match.matched.astype(object),
+            "members": found.labels.map(members),
+            "firmness": found.firmness,
+            "note": "",
+        },
+        found.labels.index.rename("sample"),
+    ).sort_values("firmness", kind="stable")
+    rows.loc[match.disagreeing, "note"] = "disagrees"
+    rows.loc[found.outliers, ["matched", "note"]] = "none: outlier", "outlier"
+    rows = rows.loc[list(dict.fromkeys([*found.outliers, *match.disagreeing, *rows.index]))]
+    cautions = sentences.cautions(study, found)
+    table = ResultTable(rows, SAMPLES, study.about(), _settings(found), cautions)
+    return table.without("label", "matched", "members") if labels.empty else table
+
+
+def standing_out(study: Study, found: Clustering) -> ResultTable:
+    """The outliers, and the samples in a cluster that another label leads."""
+    table, odd = clusters(study, found), subtypes.against_labels(study, found).disagreeing
+    kept = table.rows.index.isin([*found.outliers, *odd])
+    return table.narrowed(kept, {"samples": "outliers and those that disagree with their label"})
+
+
+def moving(study: Study, found: Clustering) -> ResultTable:
+    """The outliers, and the samples that some resample puts in another cluster."""
+    table = clusters(study, found)
+    kept = table.rows.index.isin(found.outliers) | (table.rows["firmness"] < 1)
+    return table.narrowed(kept, {"samples": "outliers and those that move between clusters"})
+
+
+def stability(study: Study, method: str) -> ResultTable:
+    found = subtypes.suggestion(study, method)
+    settings = {"method": TITLES[method], "suggested k": found.suggested_k, "seed": found.at().seed}
+    return ResultTable(found.evidence, SAMPLES, study.about(), settings)
+
+
+def distance_column(study: Study) -> Column:
+    """What the heatmap, the map and the neighbours go by."""
+    return SAMPLES["distance" if subtypes.has_wasserstein(study) else "correlation_distance"]
+
+
+def distances(study: Study) -> ResultTable:
+    rows = subtypes.shown_distances(study).rename_axis("sample")
+    columns = as_named(rows, format=distance_column(study).format) | {"sample": SAMPLES["sample"]}
+    return ResultTable(rows, columns, study.about(), {"distance": distance_column(study).meaning})
+
+
+def positions(study: Study) -> ResultTable:
+    settings = {"distance": distance_column(study).meaning}
+    return ResultTable(subtypes.sample_map(study).positions, SAMPLES, study.about(), settings)
+
+
+def neighbours(study: Study, sample: str) -> ResultTable:
+    nearest = nearest_samples(subtypes.shown_distances(study), sample)
+    rows = pd.DataFrame({"label": study.labels, "distance": nearest}, nearest.index)
+    columns = SAMPLES | {"distance": distance_column(study)}
+    return ResultTable(rows, columns, study.about(), {"nearest to": sample})
+
+
+def method_scores(study: Study, k: int | None = None) -> ResultTable:
+    rows = subtypes.by_method(study, k)[1].rename(index=TITLES)
+    return ResultTable(rows, SAMPLES, study.about(), cautions=sentences.circularity(study))
+
+
+def clusters_by_method(study: Study, k: int | None = None) -> ResultTable:
+    scores, found = method_scores(study, k), subtypes.by_method(study, k)[0].rename(columns=TITLES)
+    return replace(
+        scores,
+        rows=found.join(study.labels),
+        columns=SAMPLES | as_named(found, SAMPLES["cluster"].meaning, "d"),
+        settings={f"k of {title}": own_k for title, own_k in scores.rows["k"].items()},
+    )
+
+
+def markers(
+    study: Study, first: str | int, second: str | int | None, among: Clustering | None
+) -> ResultTable:
+    """As `subtypes.markers`, with whether the network of most of the `first` has each gene."""
+    rows = subtypes.markers(study, first, second, among=among)
+    settings: dict[str, object] = {
+        "first group": sentences.group_name(first, among),
+        "second group": sentences.group_name(second, among),
+        **(_settings(among) if among else {}),
+    }
+    for group in subtypes.networks_of(study, first, among).index[:1]:
+        rows = rows.assign(in_network=rows.index.isin(study.arrays(group).genes))
+        settings["network"] = group
+    cautions = [] if "marker_q" in rows else [sentences.NO_Q]
+    return ResultTable(rows, NETWORK | SAMPLES, study.about(), settings, cautions)
+
+
+def _settings(found: Clustering) -> dict[str, object]:
+    return {"method": TITLES[found.method], "k": found.k, "seed": found.seed}
