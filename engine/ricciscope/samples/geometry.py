@@ -1,7 +1,7 @@
 """Distances from expression alone, and what any table of distances says of its samples."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 import networkx as nx
@@ -125,9 +125,6 @@ def plan_sample_map(distances: pd.DataFrame) -> Job[SampleMap]:
     if len(values) < 2:
         raise InputError("A map needs at least two samples.")
 
-    def prepare(_: int) -> Callable[[None], Array]:
-        return lambda _: principal_coordinates(values, 2)
-
     def assemble(parts: list[Array]) -> SampleMap:
         mean_squares = (values**2).mean(axis=0)
         total = mean_squares.sum() / 2
@@ -137,4 +134,7 @@ def plan_sample_map(distances: pd.DataFrame) -> Job[SampleMap]:
             pd.Series(mean_squares, samples),
         )
 
-    return Job("Map of the samples", content_key("sample map 1", values), [None], prepare, assemble)
+    key = content_key("sample map 1", values)
+    return Job(
+        "Map of the samples", key, [2], lambda _: partial(principal_coordinates, values), assemble
+    )

@@ -1,6 +1,6 @@
 """The genes that separate two groups of samples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -36,19 +36,6 @@ def marker_genes(
     >>> found.round(2).to_dict("list")
     {'log2_fold': [4.0], 'marker_t': [2.83]}
     """
-    job = plan_marker_genes(expression, first, second, from_clusters=from_clusters, graph=graph)
-    return run(job, workers=workers, progress=progress)
-
-
-def plan_marker_genes(
-    expression: pd.DataFrame,
-    first: Sequence[str],
-    second: Sequence[str],
-    *,
-    from_clusters: bool,
-    graph: Network | None = None,
-) -> Job[pd.DataFrame]:
-    """The job behind `marker_genes`."""
     values = checked_expression(expression)
     if unknown := [name for name in [*first, *second] if name not in values.columns]:
         raise InputError(f"The expression has no sample {name_some(unknown)}.")
@@ -58,19 +45,14 @@ def plan_marker_genes(
     if min(in_first.sum(), in_second.sum()) < 2:
         raise InputError("Comparing genes needs two samples or more in each group.")
     a, b = values.to_numpy()[:, in_first], values.to_numpy()[:, in_second]
-
-    def prepare(_: int) -> Callable[[None], Array]:
-        return lambda _: _welch(a, b)
-
-    def assemble(parts: list[Array]) -> pd.DataFrame:
-        table = pd.DataFrame(parts[0], values.index.rename("gene"), _COLUMNS)
-        if graph is not None:
-            masses = stationary_distributions(values, graph)[1]
-            table["mass_shift"] = masses @ (in_first / in_first.sum() - in_second / in_second.sum())
-        table = table.sort_values("marker_t", key=abs, ascending=False, kind="stable")
-        return table.drop(columns=_COLUMNS[2:]) if from_clusters else table
-
-    return Job("Marker genes", content_key("marker genes 1", a, b), [None], prepare, assemble)
+    key = content_key("marker genes 1", a, b)
+    job = Job("Marker genes", key, [None], lambda _: lambda _: _welch(a, b), np.concatenate)
+    table = pd.DataFrame(run(job, workers=workers, progress=progress), values.index, _COLUMNS)
+    if graph is not None:
+        masses = stationary_distributions(values, graph)[1]
+        table["mass_shift"] = masses @ (in_first / in_first.sum() - in_second / in_second.sum())
+    table = table.sort_values("marker_t", key=abs, ascending=False, kind="stable")
+    return table.drop(columns=_COLUMNS[2:] if from_clusters else []).rename_axis("gene")
 
 
 def _welch(a: Array, b: Array) -> Array:

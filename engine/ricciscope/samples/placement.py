@@ -1,6 +1,5 @@
 """The subtype that a new sample looks like, the ones it could be, and whether it is like none."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -162,20 +161,17 @@ def plan_reference(
     classes, subtypes = pd.factorize(known, sort=True)
     folds = _folds(classes, None if patients is None else patients.reindex(known.index), seed)
 
-    def prepare(_: int) -> Callable[[int | None], Array]:
-        def compute(fold: int | None) -> Array:
-            held = folds == fold
-            model = classifier.fit(values[:, ~held], classes[~held], len(subtypes))
-            return model if fold is None else classifier.score(model, values[:, held])
-
-        return compute
+    def compute(fold: int | None) -> Array:
+        held = folds == fold
+        model = classifier.fit(values[:, ~held], classes[~held], len(subtypes))
+        return model if fold is None else classifier.score(model, values[:, held])
 
     def assemble(parts: list[Array]) -> SubtypeModel:
         held_out = np.concatenate(parts[1:])[np.argsort(np.argsort(folds, kind="stable"))]
         return SubtypeModel(known, subtypes, parts[0], held_out, seed)
 
     key = content_key("subtype model 1", values, classes, folds)
-    return Job("Learning the subtypes", key, [None, *np.unique(folds)], prepare, assemble)
+    return Job("Learning the subtypes", key, [None, *np.unique(folds)], lambda _: compute, assemble)
 
 
 def _known_labels(labels: pd.Series, samples: pd.Index) -> pd.Series:

@@ -15,7 +15,7 @@ from ricciscope.samples.clustering import (
 )
 from ricciscope.samples.confounding import confounders
 from ricciscope.samples.geometry import SampleMap, View, plan_expression_distances, plan_sample_map
-from ricciscope.samples.markers import plan_marker_genes
+from ricciscope.samples.markers import marker_genes
 from ricciscope.samples.methods import CONSENSUS, TITLES
 from ricciscope.study.caching import cached
 from ricciscope.study.distances import distances
@@ -146,9 +146,10 @@ def networks_of(study: Study, group: str | int, among: Clustering | None = None)
 
 
 @cached
+@memoised
 def sample_map(study: Study) -> SampleMap:
     """The samples in a plane: by W1, or by correlation where there is no W1."""
-    return _sample_map(study)
+    return run(plan_sample_map(shown_distances(study)))
 
 
 @cached
@@ -210,12 +211,7 @@ def _markers(
 ) -> pd.DataFrame:
     graph = study.clustering_graph if has_wasserstein(study) else None
     values = study.expression_of()
-    return run(plan_marker_genes(values, first, second, from_clusters=from_clusters, graph=graph))
-
-
-@memoised
-def _sample_map(study: Study) -> SampleMap:
-    return run(plan_sample_map(shown_distances(study)))
+    return marker_genes(values, first, second, from_clusters=from_clusters, graph=graph)
 
 
 @memoised

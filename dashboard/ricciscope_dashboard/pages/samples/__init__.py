@@ -1,5 +1,7 @@
 """Which samples are alike, how far their clusters can be trusted, and what separates them."""
 
+from typing import Any
+
 import dash_mantine_components as dmc
 
 from ricciscope.study import subtypes
@@ -40,7 +42,7 @@ def method_choice(view: View) -> Node:
 def k_choice(view: View) -> Node:
     k, waiting = meanwhile(view.shown, K.read, bar=False)
     limits = {"min": K.low, "max": view.find(K.high), "clampBehavior": "strict"}
-    look = controls.SMALL | limits | {"allowDecimal": False, "w": "4.5rem"}
+    look: dict[str, Any] = controls.SMALL | limits | {"allowDecimal": False, "w": "4.5rem"}
     return waiting or controls.control(dmc.NumberInput, K, "Clusters", k, **look)
 
 
