@@ -122,6 +122,40 @@ def test_each_limit_is_held(write, linear, monkeypatch, offline, limit):
         read_expression(write(linear.to_csv()))
 
 
+def workbook(rows, dimension="A1:B2"):
+    """A workbook whose one sheet has these rows, in XML, and declares that dimension."""
+    saved, changed = io.BytesIO(), io.BytesIO()
+    openpyxl.Workbook().save(saved)
+    sheet = f'<worksheet><dimension ref="{dimension}"/><sheetData>{rows}</sheetData></worksheet>'
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(changed, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, sheet if "worksheets" in name else old.read(name))
+    return changed.getvalue()
+
+
+CORNER = '<row r="1"><c r="A1"><v>1</v></c></row>'
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        '<row r="9000"><c r="MMM9000"><v>1</v></c></row>',
+        "<row><c s='0' r = 'zz60000'><v>1</v></c></row>",
+        '<row r="1000000">' + "<c/>" * 40 + "<c><v>1</v></c></row>",
+    ],
+    ids=["past the limit", "sparse", "without a place"],
+)
+def test_a_sheet_is_judged_by_its_cells_and_not_by_its_dimension(write, stray):
+    with pytest.raises(LimitError, match="cells"):
+        read_table(write(workbook(CORNER + stray)))
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(write):
+    rows = CORNER + '<row r="900000"><c r="XFD900000" s="0"/></row>'
+    assert read_table(write(workbook(rows, "A1:XFD900000")), header=False).glance(0) == ["1"]
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's cap on a process's data")
 def test_bombs_are_refused_under_a_memory_cap(write, tmp_path):
     archive = io.BytesIO()
@@ -140,7 +174,7 @@ def test_bombs_are_refused_under_a_memory_cap(write, tmp_path):
     script = """
 import resource, sys
 from ricciscope.errors import LimitError
-from ricciscope.io.tables import read_table
+from ricciscope.io.tables.reading import read_table
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
 for path in sys.argv[1:]:
     try:

@@ -66,6 +66,10 @@ def test_a_published_model(public_file):
         (lambda text: "gene,gene\nA,B\n", "could not be read as SBML"),
         (lambda text: text.replace("GENE_ASSOCIATION", "NOTE"), "link its reactions to genes"),
         (lambda text: text.replace("<sbml", '<!DOCTYPE s [<!ENTITY a "b">]><sbml'), "entities"),
+        (
+            lambda text: text.replace("<notes>", "<notes>" + "<p>" * 30_000 + "</p>" * 30_000),
+            "deep",
+        ),
     ],
 )
 def test_a_bad_model_is_refused(change, message, tmp_path):

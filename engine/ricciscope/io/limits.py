@@ -12,7 +12,7 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 250_000
 MAX_CELLS = 500_000_000
 MAX_SHEET_CELLS = 50_000_000
-"""Of one Excel sheet, which takes ten times the memory of text."""
+"""Of a workbook's sheets, which take ten times the memory of text."""
 MAX_GENES = 250_000
 MAX_SAMPLES = 20_000
 

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
+from xml.parsers import expat
 
 import networkx as nx
 
-from ricciscope.errors import InputError, MissingInputError
+from ricciscope.errors import InputError, LimitError, MissingInputError
 from ricciscope.io import limits
-from ricciscope.io.files import FilePath, read_text
+from ricciscope.io.files import FilePath, read_text, reading_as
 from ricciscope.io.genes import map_genes, mapping_receipt
 from ricciscope.io.receipts import listing, note
 
 MAX_REACTIONS = 100
 _MAX_LINKS = 20_000_000
+_MAX_DEPTH = 200  # published models stay under 20
 # By BiGG id, and by the names that models with other ids give them. A large model's hubs go by
 # their count of reactions anyway; this list is for cofactors that are rare in the model at hand.
 _COFACTORS = re.compile(
@@ -100,6 +102,7 @@ def _read_model(path: FilePath) -> tuple[list[_Reaction], dict[str, str], set[st
         raise InputError(f"{source} defines XML entities, which no SBML model needs.")
     # Cross-references would take most of libSBML's time and memory. Lines keep their numbers.
     text = _ANNOTATION.sub(lambda found: "\n" * found[0].count("\n"), text)
+    _check_depth(text, source)
     document = libsbml.readSBMLFromString(text)
     model = document.getModel()
     errors = (document.getError(index) for index in range(document.getNumErrors()))
@@ -127,6 +130,21 @@ def _read_model(path: FilePath) -> tuple[list[_Reaction], dict[str, str], set[st
         if genes := genes - {"0"}:  # Recon3D's placeholder
             reactions.append(_Reaction(genes, {end.getSpecies() for end in ends} & set(names)))
     return reactions, names, cofactors
+
+
+def _check_depth(text: str, source: str) -> None:
+    """libSBML recurses, and takes the process with it when its stack is full."""
+    inside: list[str] = []
+
+    def enter(tag: str, _: object) -> None:
+        inside.append(tag)
+        if len(inside) > _MAX_DEPTH:
+            raise LimitError(f"{source} is nested over {_MAX_DEPTH} deep, as no real model is.")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = enter, lambda _: inside.pop()
+    with reading_as("SBML", source):
+        parser.Parse(text, True)
 
 
 def _genes(reaction: Any) -> Iterator[str]:

@@ -4,15 +4,24 @@ import csv
 import io
 import re
 import zipfile
+from functools import reduce
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import InputError, LimitError, name_some
 from ricciscope.io import limits
 from ricciscope.io.files import reading_as
 
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
+# A sheet's row or cell: its kind, its place if it states one, and whether it is empty.
+_PLACED = re.compile(
+    rb"""<(?:\w+:)?(c|row)\b
+    (?:\s*(?: r\s*=\s*["']([A-Za-z]*)(\d+)["'] | [\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*') ))*\s*(/?)""",
+    re.VERBOSE,
+)
+_SPARSEST = 20  # cells in a large sheet's rectangle for each that is filled
+_SMALL_CELLS = 2_000_000
 
 
 def sheet_as_text(data: bytes, source: str, sheet: str | None) -> tuple[str, bytes]:
@@ -46,11 +55,32 @@ def _check_archive(data: bytes, source: str) -> None:
         limits.check_unpacked(source, sum(m.file_size for m in archive.infolist()), len(data))
         if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise InputError(f"{source} is a zip archive. Unzip it and give the file inside.")
-        for member in archive.infolist():
-            # Reading it through also proves its declared size.
-            content = archive.read(member)
-            # One stray cell far out makes calamine allocate the whole rectangle.
-            if corner := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', content[:4096]):
-                width = sum(26**i * (letter - 64) for i, letter in enumerate(corner[1][::-1]))
-                cells = width * int(corner[2])
-                limits.check_limit(source, cells, limits.MAX_SHEET_CELLS, "cells in a sheet")
+        # Reading a member through also proves its declared size.
+        sheets = [_extent(archive.read(member)) for member in archive.infolist()]
+    # Calamine allocates each sheet's whole rectangle, whatever dimension the sheet declares.
+    cells, filled = map(sum, zip(*sheets, strict=True))
+    limits.check_limit(source, cells, limits.MAX_SHEET_CELLS, "cells in its sheets")
+    if cells > max(_SMALL_CELLS, _SPARSEST * filled):
+        raise LimitError(
+            f"{source} spreads {filled:,} values over {cells:,} cells. "
+            "Delete the stray ones far from the table, or save the table as CSV."
+        )
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """The cells from A1 to a sheet's farthest value, and how many of them are filled."""
+    row = column = filled = 0
+    lines, widths = {0}, {0}
+    columns: dict[bytes, int] = {}
+    for tag, letters, digits, empty in map(re.Match.groups, _PLACED.finditer(xml)):
+        if tag == b"row":
+            row, column = int(digits or row + 1), 0
+            continue
+        if letters and letters not in columns:
+            columns[letters] = reduce(lambda total, code: 26 * total + code % 32, letters[:9], 0)
+        column = columns.get(letters, column + 1)
+        if not empty:
+            filled += 1
+            lines.add(digits or row)
+            widths.add(column)
+    return max(map(int, lines)) * max(widths), filled
