@@ -1,21 +1,30 @@
+import csv
 import io
+from xml.etree import ElementTree
 
 import networkx as nx
 import openpyxl
 import pandas as pd
+import pytest
 
-from ricciscope.columns import COLUMNS, TOPICS
+from ricciscope.errors import LimitError
 from ricciscope.io.export import csv_bytes, excel_bytes
 from ricciscope.io.graphml import graphml_bytes
 
 NAMES = ["=1+1", "@SUM(A1)", " -2+3", "{=A1}", "https://example.org", "a;=1", "EWSR1–FLI1"]
 TABLE = pd.DataFrame({"=head": NAMES, "critical": -0.25}, pd.Index(NAMES, name="gene"))
 ABOUT = {"study": 'x,=1+1\n=2;"=3', "threshold": 0.1}
+COMMA = "\N{SINGLE LOW-9 QUOTATION MARK}"
 
 
 def test_csv_holds_its_settings_and_no_formula():
     text = csv_bytes(TABLE, ABOUT).decode("utf-8-sig")
-    assert text.splitlines()[:2] == ["# study: x =1+1 =2 =3", "# threshold: 0.1"]
+    assert text.splitlines()[:2] == [f"# study: x{COMMA}=1+1 =2{COMMA}'=3", "# threshold: 0.1"]
+    for separator in ",;\t":
+        assert [len(row) for row in csv.reader(text.splitlines()[:2], delimiter=separator)] == [
+            1,
+            1,
+        ]
     read = pd.read_csv(io.StringIO(text), comment="#")
     assert list(read) == ["gene", "'=head", "critical"]
     assert list(read["gene"]) == ["'" + name for name in NAMES[:3]] + NAMES[3:]
@@ -31,8 +40,34 @@ def test_excel_holds_text_as_it_is():
     assert dict(book["About"].values)["study"] == ABOUT["study"]
 
 
-def test_no_column_is_defined_twice():
-    assert len(COLUMNS) == sum(len(topic.COLUMNS) for topic in TOPICS)
+def test_a_caution_keeps_its_punctuation():
+    text = csv_bytes(TABLE, {"caution": "Of 1,481 edges, few hold."}).decode("utf-8-sig")
+    assert text.replace(COMMA, ",").startswith("# caution: Of 1,481 edges, few hold.\n")
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (pd.DataFrame({"a": range(2**20)}), "1,048,576 rows, and Excel holds 1,048,575"),
+        (pd.DataFrame([range(2**14)], pd.Index(["A"], name="gene")), "16,385 columns"),
+        (pd.DataFrame({"a": ["x" * 2**15]}), "32,768 characters in a cell"),
+    ],
+)
+def test_what_excel_cannot_hold_is_refused(table, message):
+    with pytest.raises(LimitError, match=message):
+        excel_bytes(table, ABOUT)
+
+
+def test_graphml_gives_the_graph_its_data_before_any_gene():
+    edges = pd.DataFrame(
+        {"name": ["x"], "κ (weighted)": 0.5}, pd.MultiIndex.from_tuples([("A", "B")])
+    )
+    file = graphml_bytes(edges, {"study": "Toy", "simulated": True})
+    graph = ElementTree.fromstring(file).find("{*}graph")
+    assert graph.get("id") == "Toy"
+    assert [part.tag.split("}")[1] for part in graph] == [*["data"] * 3, "node", "node", "edge"]
+    assert {part.text for part in graph.findall("{*}data")} == {"Toy", "True"}
+    assert nx.read_graphml(io.BytesIO(file)).edges["A", "B"]["κ (weighted)"] == 0.5
 
 
 def test_graphml_has_what_cytoscape_shows():

@@ -2,20 +2,24 @@
 
 import csv
 import io
-import re
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from ricciscope.errors import LimitError
+
 _FORMULA_START = ("=", "+", "-", "@")
+# A spreadsheet would start a new cell, and perhaps a formula, at a separator in a note; and quotes
+# would hide the note's # from programs. So a note's commas are a mark that only looks like one.
+_IN_ONE_CELL = str.maketrans(',;"', 2 * "\N{SINGLE LOW-9 QUOTATION MARK}" + "'")
+_EXCEL_LIMITS = {"rows": 2**20 - 1, "columns": 2**14, "characters in a cell": 2**15 - 1}
 
 
 def csv_bytes(table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
     """A CSV file. Lines that start with # come first and hold `about`."""
-    notes = (f"{name}: {value}" for name, value in about.items())
-    # Without separators a note stays in one cell, where # keeps it from being a formula.
-    header = "".join("# " + re.sub(r'[,;"\s]+', " ", note).strip() + "\n" for note in notes)
+    notes = (f"# {name}: {value}".translate(_IN_ONE_CELL) for name, value in about.items())
+    header = "".join(" ".join(note.split()) + "\n" for note in notes)
     flat = _flat(table).rename(columns=_defuse)
     for position, kind in enumerate(flat.dtypes):
         if not pd.api.types.is_numeric_dtype(kind):
@@ -28,6 +32,16 @@ def excel_bytes(table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
     """A workbook: the table, then a sheet with `about`."""
     flat = _flat(table)
     notes = pd.DataFrame([(name, str(value)) for name, value in about.items()])
+    texts = [
+        flat.columns,
+        *(one.select_dtypes(exclude="number").to_numpy().flat for one in (flat, notes)),
+    ]
+    longest = max((len(str(text)) for some in texts for text in some), default=0)
+    for size, (what, limit) in zip((*flat.shape, longest), _EXCEL_LIMITS.items(), strict=True):
+        if size > limit:
+            raise LimitError(
+                f"This table has {size:,} {what}, and Excel holds {limit:,}. Export it as CSV."
+            )
     output = io.BytesIO()
     with pd.ExcelWriter(output, engine="xlsxwriter") as writer:
         for name, sheet, header in (("Table", flat, True), ("About", notes, False)):
