@@ -3,13 +3,19 @@
 from typing import Any
 
 import dash_mantine_components as dmc
+import flask
 from dash import html
 
+from ricciscope.io import gene_names
 from ricciscope_dashboard.components.base import icon
 from ricciscope_dashboard.components.controls import SEARCHABLE, control
-from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.markup import Node, data
 from ricciscope_dashboard.routing.parameters import Gene, Genes
 from ricciscope_dashboard.routing.view import Changes, View
+from ricciscope_dashboard.routing.waiting import answering
+
+BY_ANY_NAME: dict[str, Any] = {**SEARCHABLE, "filter": {"function": "genes"}, **data(genes="")}
+"""The props of a list of the group's genes, or of their pairs, that assets/genes.js searches."""
 
 
 def one_gene(view: View, parameter: Gene, title: str, **props: Any) -> Node:
@@ -33,10 +39,13 @@ def gene_search(view: View, name: str, title: str, changes: Changes, **props: An
 
 
 def other_names() -> dict[str, object]:
-    """For assets/genes.js: the other names of the genes at the request's address."""
-    return {}
+    """For assets/genes.js: what a `typed` name finds, or else all the genes' other names."""
+    asked = flask.request.get_json()
+    with answering(asked["address"]) as view:
+        if "typed" in asked:
+            return gene_names.find_gene(str(asked["typed"]), view.network.genes)._asdict()
+        return {"names": gene_names.other_names(view.network.genes)}
 
 
 def _genes(view: View) -> dict[str, Any]:
-    # Shortest first, so that typing a whole symbol and Enter picks that gene.
-    return {**SEARCHABLE, "data": sorted(view.network.genes, key=lambda gene: (len(gene), gene))}
+    return {**BY_ANY_NAME, "data": sorted(view.network.genes)}

@@ -1,13 +1,14 @@
 """Gene names of any kind, put into one namespace: current human symbols."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
 
+from ricciscope.errors import name_some
 from ricciscope.io import catalogue
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.tables.numerals import MISSING
@@ -44,6 +45,7 @@ _STATUSES = {
     "id": ("Gene ids", "Turned into symbols", False),
     "outdated": ("Outdated symbols", "Replaced by the current ones", False),
     "ambiguous": ("Ambiguous names", "Used for several genes, so kept as written", False),
+    "unclear": ("Ambiguous names", "Left out; write the symbol of the gene that you mean", True),
     "taken": ("Aliases", "Old names of genes that the file also has, so kept as written", False),
     "unknown": ("Unknown names", "Not human symbols, kept as written", False),
     "unmapped": ("Without a symbol", "Dropped", False),
@@ -53,39 +55,55 @@ _STATUSES = {
 
 
 @dataclass(frozen=True)
-class _Lookup:
-    symbols: dict[str, str]
-    ids: dict[str, set[str]]
-    synonyms: dict[str, set[str]]
-    coding: set[str]
+class KnownNames:
+    """What human genes are called. Names are in capitals, and lead to current symbols."""
+
+    symbols: dict[str, str] = field(default_factory=dict)
+    ids: dict[str, set[str]] = field(default_factory=dict)
+    synonyms: dict[str, set[str]] = field(default_factory=dict)
+    annotated: dict[str, set[str]] = field(default_factory=dict)
+    """Names of several genes that were lately the approved symbol of one, as TAZ of TAFAZZIN."""
+    coding: set[str] = field(default_factory=set)
+
+    def genes_called(self, name: str) -> set[str]:
+        """A current symbol is never taken for another gene's synonym."""
+        name = name.upper()
+        return {self.symbols[name]} if name in self.symbols else self.synonyms.get(name, set())
 
 
 @memoised
-def _load_lookup(path: Path) -> _Lookup:
-    table = read_table(path)
+def _read_names(path: Path) -> KnownNames:
+    table, known = read_table(path), KnownNames()
     columns = ("symbol", "entrez_id", "ensembl_id", "synonyms", "type")
-    lookup = _Lookup({}, defaultdict(set), defaultdict(set), set())
     for symbol, entrez, ensembl, synonyms, kind in zip(
         *(table.text(table.require(name)) for name in columns), strict=True
     ):
-        lookup.symbols[symbol.upper()] = symbol
-        lookup.ids[entrez].add(symbol)
-        lookup.ids[ensembl].add(symbol)
+        known.symbols[symbol.upper()] = symbol
+        for number in (entrez, ensembl):
+            known.ids.setdefault(number, set()).add(symbol)
+        for synonym in filter(None, synonyms.upper().split("|")):
+            known.synonyms.setdefault(synonym, set()).add(symbol)
         if kind == "protein-coding":
-            lookup.coding.add(symbol)
-        for synonym in synonyms.upper().split("|"):
-            lookup.synonyms[synonym].add(symbol)
-    return lookup
+            known.coding.add(symbol)
+    # The table gives most shared names to one gene alone: CBP to an opsin, and not to CREBBP.
+    for line in files(__package__).joinpath("shared_names.txt").read_text("utf-8").splitlines():
+        name, *rest = line.split("\t")
+        if genes := known.synonyms.get(name):
+            if "annotated" in rest:
+                known.annotated[name] = genes
+            known.synonyms[name] = genes.union(rest[0].split())
+    return known
 
 
-def _lookup(*, download: bool = False) -> _Lookup | None:
+def known_names(*, download: bool = False) -> KnownNames:
+    """The id table's names; none if it is absent, and is not to be downloaded."""
     available = download or catalogue.is_present(ID_TABLE)
-    return _load_lookup(catalogue.fetch(ID_TABLE)) if available else None
+    return _read_names(catalogue.fetch(ID_TABLE)) if available else KnownNames()
 
 
 def human_genes() -> frozenset[str]:
     """The symbols of all protein-coding genes. The id table is downloaded if it is absent."""
-    return frozenset(_load_lookup(catalogue.fetch(ID_TABLE)).coding)
+    return frozenset(known_names(download=True).coding)
 
 
 def is_gene_id(name: str) -> bool:
@@ -98,17 +116,18 @@ def is_date(name: str) -> bool:
     return bool(_DATE.fullmatch(name.upper()))
 
 
-def map_genes(names: Iterable[str], *, update: bool = True) -> pd.DataFrame:
+def map_genes(names: Iterable[str], *, update: bool = True, typed: bool = False) -> pd.DataFrame:
     """By distinct name: its `symbol` (empty if it has none) and a `status` that says why.
 
     Only a list made mostly of Ensembl or Entrez ids downloads the id table. Symbols use it if
-    it is present and `update` is true; otherwise just their case is mended.
+    it is present and `update` is true; otherwise just their case is mended. Names are `typed` if a
+    person chose them, as in a gene list, and not a program that annotates with approved symbols.
     """
     texts = {name: name.strip().upper() for name in names}
     numbered = 2 * sum(bool(_ENTREZ.fullmatch(text)) for text in texts.values()) > len(texts)
     mostly_ids = 2 * sum(map(is_gene_id, texts.values())) > len(texts)
-    lookup = _lookup(download=mostly_ids) if update or mostly_ids else None
-    rows = [_resolve(text, lookup, numbered=numbered) for text in texts.values()]
+    lookup = known_names(download=mostly_ids) if update or mostly_ids else KnownNames()
+    rows = [_resolve(text, lookup, numbered=numbered, typed=typed) for text in texts.values()]
     if sum(status == "unknown" for _, status in rows) > max(20, _FOREIGN * len(rows)):
         # Yeast's SSA1 is not an old name of human TRIM21.
         rows = [
@@ -119,7 +138,7 @@ def map_genes(names: Iterable[str], *, update: bool = True) -> pd.DataFrame:
     return pd.DataFrame(rows, index, ["symbol", "status"], dtype=object)
 
 
-def _resolve(text: str, lookup: _Lookup | None, *, numbered: bool) -> tuple[str, str]:
+def _resolve(text: str, lookup: KnownNames, *, numbered: bool, typed: bool) -> tuple[str, str]:
     if both := _WITH_ID.fullmatch(text):
         text = both[1] or both[2]
     if text.lower() in MISSING:
@@ -127,15 +146,19 @@ def _resolve(text: str, lookup: _Lookup | None, *, numbered: bool) -> tuple[str,
     if is_date(text) and not (numbered and text.isdecimal()):
         return "", "date"
     if found := _ENSEMBL.fullmatch(text) or _ENTREZ.fullmatch(text):
-        genes = lookup.ids.get(found[1], set()) if lookup else set()
+        genes = lookup.ids.get(found[1], set())
         return (min(genes), "id") if len(genes) == 1 else ("", "unmapped")
     written = re.sub(r"^(C[\dXY]+)ORF", r"\1orf", text)
-    if lookup is None or text in lookup.symbols:
-        return lookup.symbols[text] if lookup else written, "symbol"
-    genes = lookup.synonyms.get(text, set())
-    if len(genes) == 1 and not _TOO_SHORT.fullmatch(text):
+    if not lookup.symbols or text in lookup.symbols:
+        return lookup.symbols.get(text, written), "symbol"
+    genes = lookup.genes_called(text)
+    if not typed:
+        genes = lookup.annotated.get(text, genes)
+    if len(genes) == 1 and (typed or not _TOO_SHORT.fullmatch(text)):
         return min(genes), "outdated"
-    return written, "ambiguous" if genes else "unknown"
+    if not genes:
+        return written, "unknown"
+    return ("", "unclear") if typed else (written, "ambiguous")
 
 
 def to_symbols(names: Iterable[str], *, among: Iterable[str] = ()) -> dict[str, str]:
@@ -166,8 +189,7 @@ def keep_aliases_apart(mapping: pd.DataFrame) -> pd.DataFrame:
 
 def share_of_known(names: Iterable[str]) -> float:
     """The share of names that are human symbols or Ensembl ids; 0 if the id table is absent."""
-    lookup = _lookup()
-    symbols: Mapping[str, str] = lookup.symbols if lookup else {}
+    symbols = known_names().symbols
     known = [name.upper() in symbols or bool(_ENSEMBL.match(name)) for name in names]
     return sum(known) / max(1, len(known))
 
@@ -177,8 +199,7 @@ def mapping_receipt(mapping: pd.DataFrame) -> Receipt:
     receipt: Receipt = []
     for status, (label, text, warning) in _STATUSES.items():
         symbols = mapping["symbol"][mapping["status"] == status]
-        changed = status in ("id", "outdated")
-        items = [f"{name} → {symbol}" if changed else name for name, symbol in symbols.items()]
+        items = [_itemised(name, symbol, status) for name, symbol in symbols.items()]
         receipt += listing(label, text, items, warning=warning)
     if not catalogue.is_present(ID_TABLE):
         receipt += note("Gene names", f"Not checked for outdated symbols: {ID_TABLE} is absent.")
@@ -186,3 +207,9 @@ def mapping_receipt(mapping: pd.DataFrame) -> Receipt:
         text = "Few are human genes, so few will be in a human network. Is it another species?"
         receipt += note("Gene names", text, warning=True)
     return receipt
+
+
+def _itemised(name: str, symbol: str, status: str) -> str:
+    if status == "unclear":
+        return f"{name}, a name of {name_some(sorted(known_names().genes_called(name)), most=8)}"
+    return f"{name} → {symbol}" if status in ("id", "outdated") else name

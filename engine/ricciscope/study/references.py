@@ -5,9 +5,10 @@ Each is checked by reading it, and kept as an Arrow file, from which a few rows 
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,16 +16,24 @@ import pyarrow as pa
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.folders import home_folder, private_folder
+from ricciscope.io import catalogue
 from ricciscope.io.files import FilePath
-from ricciscope.io.receipts import Receipt
+from ricciscope.io.genes import ID_TABLE
+from ricciscope.io.receipts import Receipt, counted, note
 from ricciscope.io.references.depmap import read_cell_lines, read_gene_effects
-from ricciscope.io.references.drugs import read_drugs
+from ricciscope.io.references.drugs import CORRECTION, corrected, read_drugs
 from ricciscope.io.references.gene_lists import read_gene_list
-from ricciscope.io.references.gene_sets import read_gene_sets
+from ricciscope.io.references.gene_sets import read_collection
 from ricciscope.writing import replacing
 
 FORMAT_VERSION = 1
 MAX_NAME = 100
+
+
+class _Content(NamedTuple):
+    rows: pd.DataFrame
+    receipt: Receipt
+    lines: Sequence[str] = ()  # the cell lines of each row's gene effects
 
 
 @dataclass(frozen=True)
@@ -32,32 +41,41 @@ class Kind:
     """A kind of reference file. Of one that is not `named`, only the latest is kept."""
 
     label: str
-    read: Callable[[FilePath], pd.DataFrame]
+    read: Callable[[FilePath], _Content]
     unit: str  # what a row is
     named: bool = False
 
 
-def _read_sets(path: FilePath) -> pd.DataFrame:
-    rows = [(name, sorted(genes)) for name, genes in read_gene_sets(path).items()]
-    return pd.DataFrame(rows, columns=["set", "genes"])
+def _read_list(path: FilePath) -> _Content:
+    listed = read_gene_list(path)
+    return _Content(pd.DataFrame({"gene": listed.genes}), listed.receipt)
 
 
-def _read_effects(path: FilePath) -> pd.DataFrame:
+def _read_sets(path: FilePath) -> _Content:
+    sets, receipt = read_collection(path)
+    rows = [(name, sorted(genes)) for name, genes in sets.items()]
+    return _Content(pd.DataFrame(rows, columns=["set", "genes"]), receipt)
+
+
+def _read_effects(path: FilePath) -> _Content:
     effects = read_gene_effects(path)
     # One list for each gene keeps its values together on disk.
     table = pd.DataFrame({"gene": effects.index, "effects": list(effects.to_numpy())})
-    table.attrs = {"lines": list(effects.columns)}
-    return table
+    return _Content(table, [], list(effects.columns))
 
 
 KINDS = {
-    "drugs": Kind("DGIdb interactions", read_drugs, "drug-gene pairs"),
-    "gene_effects": Kind("DepMap's CRISPRGeneEffect.csv", _read_effects, "genes"),
-    "cell_lines": Kind("DepMap's Model.csv", lambda p: read_cell_lines(p).reset_index(), "lines"),
-    "gene_list": Kind(
-        "Gene list", lambda p: pd.DataFrame({"gene": read_gene_list(p).genes}), "genes", named=True
+    "drugs": Kind(
+        "DGIdb interactions",
+        lambda path: _Content(read_drugs(path), note("Targets", CORRECTION)),
+        "drug-gene pair",
     ),
-    "gene_sets": Kind("Gene sets (GMT)", _read_sets, "gene sets", named=True),
+    "gene_effects": Kind("DepMap's CRISPRGeneEffect.csv", _read_effects, "gene"),
+    "cell_lines": Kind(
+        "DepMap's Model.csv", lambda path: _Content(read_cell_lines(path).reset_index(), []), "line"
+    ),
+    "gene_list": Kind("Gene list", _read_list, "gene", named=True),
+    "gene_sets": Kind("Gene sets (GMT)", _read_sets, "gene set", named=True),
 }
 
 
@@ -81,7 +99,8 @@ class Reference:
 
     def table(self) -> pd.DataFrame:
         with pa.OSFile(str(self.path)) as file:
-            return pa.ipc.open_file(file).read_all().to_pandas()
+            table = pa.ipc.open_file(file).read_all().to_pandas()
+        return corrected(table) if self.kind == "drugs" else table  # it may predate a correction
 
 
 def namesake(kind: str, path: FilePath, name: str | None = None) -> Reference | None:
@@ -105,9 +124,12 @@ def add_reference(
             f"“{name}” is taken by your file {kept.file}, with {kept.summary}. "
             "Choose another name, or replace that one (in Python, with replace=True)."
         )
-    frame = about.read(path)
-    kept = Reference(kind, name if about.named else "", file, f"{len(frame):,} {about.unit}")
-    notes = {"version": FORMAT_VERSION, "reference": vars(kept), **frame.attrs}
+    if about.named:
+        catalogue.can_fetch(ID_TABLE)  # people write these files, and use old names
+    frame, receipt, lines = about.read(path)
+    summary = counted(len(frame), about.unit)
+    kept = Reference(kind, name if about.named else "", file, summary, receipt)
+    notes = {"version": FORMAT_VERSION, "reference": vars(kept), "lines": lines}
     table = pa.Table.from_pandas(frame, preserve_index=False)
     schema = table.schema.with_metadata({**table.schema.metadata, "ricciscope": json.dumps(notes)})
     private_folder(kept.path.parent)

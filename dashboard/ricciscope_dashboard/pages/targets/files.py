@@ -107,7 +107,8 @@ def keep_reference(view: View) -> Changes:
     kind = view[_KIND]
     if not (files := view[_UPLOADS[kind]]):
         raise InputError("Choose a file first.")
-    add_reference(kind, files[0], name=_name(view, kind), replace=bool(view[_NAME]))
+    kept = namesake(kind, files[0], name := _name(view, kind))
+    add_reference(kind, files[0], name=name, replace=bool(kept and kept.name == view[_NAME]))
     discard(files)
     return {kind: None} | ({_CALLED: None} if kind == "gene_list" else {})
 

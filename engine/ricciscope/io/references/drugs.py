@@ -11,10 +11,40 @@ from ricciscope.io.tables.reading import Table, read_table
 
 CATALOGUE_FILE = "DGIdb_interactions_df.rda"
 CORRECTION = (
-    "Potassium-channel blockers that DGIdb files under ERG are counted for KCNH2 (hERG), "
-    "the gene that they act on."
+    "Drugs that DGIdb files under a namesake of their target are counted for the target: "
+    "potassium-channel blockers for KCNH2 (hERG), for one, and not for ERG."
 )
 """What `read_drugs` changes in a table, and why: to be cited beside its source."""
+
+_UPTAKE_INHIBITORS = (
+    "OXETINE|TRIPTYLINE|PRAMINE|FAXINE|PHETAMINE|AMFETAMINE|PHENIDATE|PHENTERMINE|ZODONE|TRALINE"
+    "|METRAZINE|ANIDINE|THIDINE|PROPION|CITALOPRAM|MILNACIPRAN|AMOXAPINE|BRETYLIUM|DOXEPIN"
+    "|FAXELADOL|FLUVOXAMINE|GSK163090|LIAFENSINE|LUMATEPERONE|MAPROTILINE|MAZINDOL|ORPHENADRINE"
+    "|PHENYLPROPANOLAMINE|PSEUDOEPHEDRINE|SIBUTRAMINE|TAPENTADOL"
+)
+# By a symbol that is also an alias of another gene: that gene, and its drugs. The rest stay.
+_MISFILED = {
+    "ERG": (
+        "KCNH2",
+        "ETILIDE|IBUTILIDE|SOTALOL|AMIODARONE|AMPRIDINE|NERISPIRDINE|GUANIDINE|TEDISAMIL"
+        "|AZD-?1305|AZD-?7009",
+    ),
+    "CDS1": ("CHEK2", "PREXASERTIB|XL-844"),
+    "CTSO": ("CTSK", "ODANACATIB"),
+    "GYPA": ("CA9", "GIRENTUXIMAB"),  # both have been called MN
+    "HEBP1": ("NFE2L2", "BARDOXOLONE"),
+    "HTT": ("SLC6A4", _UPTAKE_INHIBITORS),
+    "KLK3": ("KLKB1", "APROTININ|ECALLANTIDE"),
+    "MGA": ("MGAM", "ACARBOSE|MIGLITOL"),
+    "MLC1": ("MYH7", "OMECAMTIV"),  # MLC1 also names a light chain of this myosin
+    "NAT1": ("SLC6A2", _UPTAKE_INHIBITORS),
+    "PDK1": ("PDPK1", "^AR-12$|UCN-01"),
+    "PEMT": ("MUC1", r"AR-20\.5|CANTUZUMAB|HUHMFG1|PEMTUMOMAB|SONTUZUMAB"),
+    "PGP": ("ABCB1", "TAXEL|ETOPOSIDE"),
+    "PIGF": ("PGF", "AFLIBERCEPT|ZALTRAP"),
+    "RFC1": ("SLC19A1", "PRALATREXATE"),
+    "SPR": ("TACR1", "PITANT|DNK333"),
+}
 
 # A row's name is in the first of these that is filled: DGIdb's own, then its source's claim.
 _GENES = ("gene_name", "entrez_gene_symbol", "gene", *SYMBOL_COLUMNS, "gene_claim_name")
@@ -42,7 +72,16 @@ def read_drugs(path: FilePath) -> pd.DataFrame:
     rows = rows[symbols.notna() & (drugs != "")]
     if rows.empty:
         raise InputError("No row names both a gene and a drug. Give DGIdb's interactions.tsv.")
-    return rows.groupby(["gene", "drug"], as_index=False)["approved"].max()
+    return corrected(rows)
+
+
+def corrected(drugs: pd.DataFrame) -> pd.DataFrame:
+    """A table of drugs after the `CORRECTION`, with each pair once."""
+    genes = drugs["gene"].copy()
+    for filed, (target, names) in _MISFILED.items():
+        misfiled = drugs["drug"][drugs["gene"] == filed].str.contains(names)
+        genes[misfiled.index[misfiled]] = target
+    return drugs.assign(gene=genes).groupby(["gene", "drug"], as_index=False)["approved"].max()
 
 
 def _first_filled(table: Table, names: tuple[str, ...]) -> pd.Series:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ricciscope.errors import InputError
 from ricciscope.io.files import FilePath, read_text, reading_as
-from ricciscope.io.genes import to_symbols
+from ricciscope.io.genes import map_genes, mapping_receipt
+from ricciscope.io.receipts import Receipt
 
 # Enrichr may put a weight after a gene, and ssGSEA a direction.
 _WEIGHT = re.compile(r"(,-?[\d.]+|;[ud])$")
@@ -15,6 +16,11 @@ _WEIGHT = re.compile(r"(,-?[\d.]+|;[ud])$")
 
 def read_gene_sets(path: FilePath) -> dict[str, frozenset[str]]:
     """Each set's genes, as current symbols. Comments, titles and empty sets are passed over."""
+    return read_collection(path)[0]
+
+
+def read_collection(path: FilePath) -> tuple[dict[str, frozenset[str]], Receipt]:
+    """As `read_gene_sets`, with what became of the names."""
     source, text = Path(path).name, read_text(path)
     written: dict[str, set[str]] = {}
     with reading_as("a GMT file", source):
@@ -28,11 +34,12 @@ def read_gene_sets(path: FilePath) -> dict[str, frozenset[str]]:
                     f"{source}, row {number}: the name “{cells[0]}” is empty or already taken. "
                     "Start each row with a name of its own."
                 )
-    symbols = to_symbols({gene for genes in written.values() for gene in genes})
+    mapping = map_genes(sorted({gene for genes in written.values() for gene in genes}))
+    symbols = mapping["symbol"].to_dict()
     sets = {name: frozenset(filter(None, map(symbols.get, g))) for name, g in written.items()}
     if not any(sets.values()):
         raise InputError(
             f"{source} holds no gene set. Each line of a GMT file has a name, a description and "
             "then gene symbols, separated by tabs."
         )
-    return {name: genes for name, genes in sets.items() if genes}
+    return {name: genes for name, genes in sets.items() if genes}, mapping_receipt(mapping)
