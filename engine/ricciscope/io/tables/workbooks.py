@@ -81,6 +81,6 @@ def _extent(xml: bytes) -> tuple[int, int]:
         column = columns.get(letters, column + 1)
         if not empty:
             filled += 1
-            lines.add(digits or row)
+            lines.add(int(digits or row))
             widths.add(column)
-    return max(map(int, lines)) * max(widths), filled
+    return max(lines) * max(widths), filled
