@@ -32,9 +32,9 @@ _MESSAGE_PAGE = """<!DOCTYPE html><html lang="en"><title>RicciScope</title>
 {% if status == 401 %}<form>
 {% for key, value in request.args.items(multi=True) if key != "token" %}
 <input type="hidden" name="{{ key }}" value="{{ value }}">{% endfor %}
-{% if "token" in request.args %}<p role="alert">That is not this server's token.</p>{% endif %}
 <label>Or enter what follows “token=” in that link: <input type="password" name="token"></label>
 <button>Open this page</button></form>
+{% if "token" in request.args %}<p role="alert">That is not this server's token.</p>{% endif %}
 {% else %}<p><a href="{{ request.script_root }}/">Go to the studies</a></p>{% endif %}"""
 _POLICY = (
     "default-src 'self'; script-src 'self' {scripts}; style-src 'self' 'unsafe-inline'; "
