@@ -1,7 +1,7 @@
 """Progress bars and tables in a terminal."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 from rich.table import Table
 
-from ricciscope.columns import describe, written
 from ricciscope.errors import InputError, UnknownGeneError
 from ricciscope.io.export import WRITERS
 from ricciscope.io.gene_names import find_gene
@@ -49,32 +48,12 @@ def say(study: Study, sentence: str) -> None:
     results.print(sentence)
 
 
-def old_show(table: pd.DataFrame, *, top: int | None = None) -> None:
-    """Print the first rows, with the labels and formats that the dashboard uses."""
-    flat = table.reset_index(drop=not any(table.index.names)).head(top or len(table))
-    more = f"{len(flat):,} of {len(table):,} rows" if len(flat) < len(table) else None
-    printed = Table(box=box.SIMPLE_HEAD, caption=more)
-    for name in flat.columns:
-        printed.add_column(
-            describe(name).label, justify="right" if describe(name).format else "left"
-        )
-    for values in flat.itertuples(index=False):
-        printed.add_row(*(written(*named) for named in zip(flat.columns, values, strict=True)))
-    if top != 0:
-        results.print(printed)
-
-
 def check_output(path: Path | None) -> None:
     """Refuse a place that cannot take a table, before any work is done."""
     if path is not None and path.suffix.lower().lstrip(".") not in WRITERS:
         raise InputError(f"{path}: the name must end in .csv or .xlsx.")
     if path is not None and not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}.")
-
-
-def old_save(table: pd.DataFrame, path: Path | None, about: Mapping[str, object]) -> None:
-    if path is not None:
-        write(path, WRITERS[path.suffix.lower().lstrip(".")](table, about))
 
 
 def show(table: ResultTable, *, top: int | None = None) -> None:
