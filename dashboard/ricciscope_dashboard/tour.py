@@ -8,66 +8,90 @@ from dash import html
 from ricciscope.errors import RicciScopeError
 from ricciscope.narrative.story import STEPS, Story, story_of
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components.base import link_button
-from ricciscope_dashboard.components.caveats import fusion_caveat
+from ricciscope_dashboard.components.base import remark
+from ricciscope_dashboard.components.perturbing import RECOMPUTED
+from ricciscope_dashboard.components.shortlist import chosen_disease, chosen_filters
 from ricciscope_dashboard.routing.fragments import fragment, when_ready
-from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.view import PAGE, View
+from ricciscope_dashboard.routing.markup import Node, action, link
+from ricciscope_dashboard.routing.shared import (
+    DAMPEN,
+    DISEASE,
+    FOCUS,
+    GENE,
+    KEEP,
+    METHOD,
+    OUT,
+    SUPPORT,
+    THRESHOLD,
+    UPTO,
+    WATCH,
+    K,
+)
+from ricciscope_dashboard.routing.view import CLEAR, GROUP, PAGE, TOUR, Text, View
 
 Stop = dict[str, list[str]]
 """The keys of the URL that a step is about, with their values."""
 
+# The tour itself moves the threshold and knocks genes out, so each step starts without either.
+_UNTOUCHED: Stop = {str(k): [] for k in (THRESHOLD, SUPPORT, OUT, DAMPEN, *RECOMPUTED, "section")}
 _STOPS: dict[str, Callable[[Story], Stop]] = {
-    "subtypes": lambda _: {PAGE: ["samples"], "section": [], "method": ["wasserstein"], "k": []},
-    "filter": lambda _: {PAGE: ["network"], "threshold": []},
-    "core": lambda story: {PAGE: ["network"], "threshold": [f"{story.threshold:g}"]},
+    "subtypes": lambda _: {PAGE: ["samples"]},
+    "filter": lambda _: {PAGE: ["network"]},
+    "core": lambda story: {PAGE: ["network"], THRESHOLD: [f"{story.tightest:g}"]},
     "knockout": lambda story: {
         PAGE: ["knockout"],
-        "out": story.knockout.knocked_out if story.knockout else [],
-        "dampen": [],
+        OUT: story.knockout.knocked_out if story.knockout else [],
     },
-    "screen": lambda _: {PAGE: ["screens"], "section": [], "show": ["candidates"], "out": []},
-    "shortlist": lambda _: {PAGE: ["targets"], "section": [], "keep": [], "disease": []},
-    "certainty": lambda _: {PAGE: ["certainty"], "section": [], "gene": []},
+    "screen": lambda _: {PAGE: ["screens"], "show": ["candidates"]},
+    "shortlist": lambda _: {PAGE: ["targets"], UPTO: []},
+    "certainty": lambda _: {PAGE: ["certainty"], GENE: []},
 }
+PARAMETERS = (GROUP, FOCUS, WATCH, METHOD, K, KEEP, DISEASE)
+"""The user's choices that a story follows."""
 
 
 def story_in(view: View) -> Story:
-    """The story of the study, group and genes in the URL."""
-    story = story_of(view.study, view.text("group"))
-    return replace(story, focus=view.focus, watched=view.watched) if story.group else story
+    story = story_of(view.study, view[GROUP] or None)
+    story = replace(story, method=view[METHOD], k=view[K] if view.has(K) else None)
+    if not story.group:
+        return story
+    keep, disease = chosen_filters(view), chosen_disease(view)
+    return replace(story, focus=view[FOCUS], watched=view[WATCH], keep=keep, disease=disease)
 
 
 def stop_of(story: Story, step: str) -> Stop:
-    return {**_STOPS[step](story), "tour": [step]}
+    return {**_UNTOUCHED, **_STOPS[step](story), TOUR: [step]}
 
 
 @fragment
 def buttons(view: View) -> Node:
     try:
-        story = story_in(view)
-        first = story.steps[:1]
+        found, pending = when_ready(lambda: _starts(view))
     except RicciScopeError:  # the page says what is wrong
         return None
-    report = link_button("Report", view.link("report"))
-    return [report, *(_go("Tour", story, step) for step in first)]
+    return found or html.Div(pending, hidden=True)
+
+
+def _starts(view: View) -> list[Node]:
+    story = story_in(view)
+    return [link(view, "Report", "report"), *(_go("Tour", story, one) for one in story.steps[:1])]
 
 
 @fragment
 def bar(view: View) -> Node:
     """Lies over the page's heading, and uncovers it once the presenter strays from the step."""
-    if view.text("tour") is None:
+    if not (step := view[TOUR]):
         return None
     story = story_in(view)
-    if (step := view.choice("tour", STEPS)) not in story.steps:  # another group may lack it
+    if step not in story.steps:  # another group may lack it
         return None
     at, total = story.steps.index(step), len(story.steps)
     moves = [
         at > 0 and _go("← Back", story, story.steps[at - 1], key="ArrowLeft PageUp"),
         _go("Next →", story, story.steps[at + 1], key="ArrowRight PageDown")
         if at + 1 < total
-        else link_button("Make a report", view.link("report"), primary=True),
-        action("End the tour", {"tour": None}),
+        else link(view, "Make a report", "report", look="button primary"),
+        action("End the tour", {TOUR: None}),
     ]
     title = [
         html.H2(f"{at + 1} of {total} · {STEPS[step].title}"),
@@ -83,12 +107,10 @@ def bar(view: View) -> Node:
 
 
 def _words(view: View, story: Story, step: str) -> Node:
-    if any(view.texts(key) != to for key, to in stop_of(story, step).items()):
+    if any(view.given(Text(key)) != to for key, to in stop_of(story, step).items()):
         return None
-    sentence, caveat, pairs = story.tell(step)
-    return html.Div(
-        [html.P(sentence, className="told"), html.P(caveat, className="note"), fusion_caveat(pairs)]
-    )
+    sentence, cautions = story.tell(step)
+    return html.Div([html.P(sentence, className="told"), remark(" ".join(cautions))])
 
 
 def _go(label: str, story: Story, step: str, key: str = "") -> Node:
@@ -96,5 +118,5 @@ def _go(label: str, story: Story, step: str, key: str = "") -> Node:
     stop, pending = when_ready(lambda: stop_of(story, step))
     if stop is None:
         return pending
-    changes = {name: values[0] for name, values in stop.items() if values}
-    return action(label, {"*": "local", **changes}, key=key)
+    changes = {name: values[0] if values else None for name, values in stop.items()}
+    return action(label, {CLEAR: "local", **changes}, key=key)

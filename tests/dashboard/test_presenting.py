@@ -7,14 +7,14 @@ import pytest
 
 from ricciscope.errors import InputError
 from ricciscope.io.receipts import note
-from ricciscope.jobs.running import from_cache
 from ricciscope.narrative.story import story_of
+from ricciscope.study import subtypes
 from ricciscope.study.model import SIMULATED
 from ricciscope_dashboard import report
 from ricciscope_dashboard.pages import learn
-from ricciscope_dashboard.precompute import rehearse
+from ricciscope_dashboard.precompute import draw_ahead
 from ricciscope_dashboard.routing import view
-from ricciscope_dashboard.shell import page
+from viewing import drawn, from_the_cache, posted
 
 MARKUP = '</script><img src="x">'
 
@@ -52,6 +52,7 @@ class Parsed(HTMLParser):
         self.text += data if self.lasttag != "script" else ""
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_a_report_and_simulated_data_is_marked(small):
     found = Parsed(report.render(story_of(small)))
     assert "img" not in found.tags
@@ -67,26 +68,42 @@ def test_names_stay_text_in_a_report_and_simulated_data_is_marked(small):
         assert "<img" not in json.dumps(figure)
 
 
-def test_nothing_waits_after_a_rehearsal(small, monkeypatch):
+def test_a_report_on_clusters_says_that_their_agreement_proves_nothing(small):
+    story = story_of(replace(small, cluster_columns=("subtype",), curvature_graph=None))
+    assert "agreement proves nothing" in Parsed(report.render(story)).text
+
+
+@pytest.mark.slow
+def test_a_report_holds_the_user_s_shortlist_and_threshold(ewing):
+    reply = posted("/report.html", "report?study=ewing&keep=reported_dependent&threshold=0.1")
+    text = Parsed(reply.text).text
+    assert "The filter leaves 6" in text
+    assert "21, then 6" not in text
+    assert "curvature of 0.1 or more" in text
+
+
+@pytest.mark.slow
+def test_nothing_is_computed_after_preparing(small, monkeypatch):
     study = replace(small, sheet=small.sheet.iloc[:8], expression=small.expression.iloc[:, :8])
     monkeypatch.setattr(view, "open_study", lambda _: study)
-    views = dict(rehearse(study, cached))
+    views = dict(draw_ahead(study))
     assert {address: said for address, said in views.items() if said} == {}
     assert any("tour=certainty" in address for address in views)
-    for address in views:
-        assert "waiting" not in repr(page(view.View.of(address, from_cache)))
+    with from_the_cache():
+        assert [drawn(address)[1] for address in views] == [[]] * len(views)
 
 
-def test_a_rehearsal_names_the_views_that_fail(small, monkeypatch):
-    def broken(_):
+def test_preparing_names_the_views_that_fail(small, monkeypatch):
+    def broken(*_):
         raise InputError("No luck.")
 
     monkeypatch.setattr(view, "open_study", lambda _: small)
-    assert ("samples?study=simulated", ["No luck."]) in rehearse(small, broken)
+    monkeypatch.setattr(subtypes, "clusters", broken)
+    assert ("samples?study=simulated", ["No luck."]) in draw_ahead(small)
 
 
 @pytest.mark.parametrize("section", [key for key in learn.SECTIONS if key != "glossary"])
 def test_examples_are_marked_and_need_no_study(section):
-    drawn = repr(page(view.View.of(f"learn?study=absent&section={section}", cached)))
-    assert "failure" not in drawn
-    assert drawn.count(SIMULATED) == drawn.count("Graph(") > 0
+    page, failures = drawn(f"learn?study=absent&section={section}")
+    assert not failures
+    assert repr(page).count(SIMULATED) == repr(page).count("Graph(") > 0

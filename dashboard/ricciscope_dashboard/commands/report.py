@@ -18,6 +18,7 @@ def report(
 ) -> None:
     """Write a study's findings, figures and methods as one HTML file that opens offline."""
     from ricciscope.errors import InputError
+    from ricciscope.jobs import caching
     from ricciscope.narrative.story import story_of
     from ricciscope.storage.library import open_study
     from ricciscope_dashboard.commands import terminal
@@ -27,7 +28,6 @@ def report(
     path = out or Path(f"{study.id}-report.html")
     if path.suffix.lower() not in (".html", ".htm") or not path.parent.is_dir():
         raise InputError(f"{path}: the name must end in .html, in a folder that exists.")
-    with terminal.running(workers):
+    with terminal.running(workers), caching(study.id):
         page = render(story_of(study, group))
-    path.write_text(page, encoding="utf-8")
-    terminal.messages.print(f"Wrote {path}")
+    terminal.write(path, page.encode())

@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, html
 
 from ricciscope_dashboard.routing.markup import Node, data
-from ricciscope_dashboard.routing.parameters import Choice, Integer, Number, Options
+from ricciscope_dashboard.routing.parameters import Bounded, Choice, Options
 from ricciscope_dashboard.routing.view import VALUE, Changes, View
 
 SEARCHABLE: dict[str, Any] = {
@@ -65,7 +65,7 @@ def segments(view: View, parameter: Choice, title: str, **props: Any) -> Node:
     return control(dmc.SegmentedControl, parameter, title, value, data=choices, **props)
 
 
-def slider(view: View, parameter: Number | Integer, title: str, **props: Any) -> Node:
+def slider(view: View, parameter: Bounded[Any], title: str, **props: Any) -> Node:
     """A slider that acts while it is dragged."""
     props = {"min": view.find(parameter.low), "max": view.find(parameter.high), **props}
     value = view.shown[parameter]

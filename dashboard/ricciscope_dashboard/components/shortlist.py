@@ -17,11 +17,16 @@ class Shortlist(NamedTuple):
     passed_over: list[str]
 
 
+def chosen_filters(view: View) -> list[str] | None:
+    return view[KEEP] if view.has(KEEP) else None
+
+
+def chosen_disease(view: View) -> str | None:
+    return view[DISEASE] if view[DISEASE] and view[DISEASE] in targets.diseases() else None
+
+
 def shortlist(view: View, screen: Screen) -> Shortlist:
-    named = view[DISEASE]
-    disease = named if named and named in targets.diseases() else None
-    found = targets.targets(view.study, view.group, screen, disease=disease)
-    chosen = view[KEEP] if view.has(KEEP) else found.usual_steps
-    gone = [step for step in chosen if step not in found.steps]
-    gone += [named] * bool(named and not disease)
-    return Shortlist(found, [step for step in chosen if step in found.steps], gone)
+    found = targets.targets(view.study, view.group, screen, disease=chosen_disease(view))
+    steps = found.filters(chosen_filters(view))
+    named = filter(None, [*view[KEEP], view[DISEASE]])
+    return Shortlist(found, steps, [n for n in named if n not in (*steps, chosen_disease(view))])

@@ -2,18 +2,19 @@
 
 from dash import html
 
-from ricciscope_dashboard.components.base import count, icon, remark, row
+from ricciscope.io.receipts import counted
+from ricciscope_dashboard.components.base import icon, remark, row
 from ricciscope_dashboard.components.panel import heading, panel
+from ricciscope_dashboard.report import PARAMETERS, reported_in
 from ricciscope_dashboard.report.sections import sections
 from ricciscope_dashboard.routing.markup import Node, data
-from ricciscope_dashboard.routing.view import GROUP, Page, View
-from ricciscope_dashboard.tour import story_in
+from ricciscope_dashboard.routing.view import Page, View
 
 
 def _draw(view: View) -> Node:
-    found = sections(story_in(view))  # so that the download is offered only once nothing waits
+    found = sections(reported_in(view))  # so that the download is offered only once nothing waits
     answer = (
-        f"The report on {view.study.title} is ready: {count(len(found), 'finding')}, in one file "
+        f"The report on {view.study.title} is ready: {counted(len(found), 'finding')}, in one file "
         "that opens offline."
     )
     save = html.Button(
@@ -37,4 +38,4 @@ def _draw(view: View) -> Node:
     ]
 
 
-page = Page("report", "Report", "download", _draw, [GROUP], in_menu=False)
+page = Page("report", "Report", "download", _draw, PARAMETERS, in_menu=False)

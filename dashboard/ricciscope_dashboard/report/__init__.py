@@ -1,5 +1,6 @@
 """A study's story as one HTML file, which opens offline."""
 
+from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
 from platform import python_version
@@ -10,12 +11,21 @@ import jinja2
 from ricciscope.narrative import methods
 from ricciscope.narrative.story import Story
 from ricciscope.study.model import SIMULATED
+from ricciscope_dashboard import tour
 from ricciscope_dashboard.report.sections import sections
 from ricciscope_dashboard.routing.exports import attachment, file_stem
+from ricciscope_dashboard.routing.shared import OUT, THRESHOLD
+from ricciscope_dashboard.routing.view import View
 from ricciscope_dashboard.routing.waiting import answering
-from ricciscope_dashboard.tour import story_in
 
+PARAMETERS = (*tour.PARAMETERS, THRESHOLD, OUT)
 _PACKAGES = ("ricciscope", "numpy", "scipy", "pandas", "numba", "networkx", "pydeseq2", "plotly")
+
+
+def reported_in(view: View) -> Story:
+    """The tour's story, at the user's threshold and with the user's knockouts."""
+    story = tour.story_in(view)
+    return replace(story, threshold=view[THRESHOLD], knock_out=view[OUT]) if story.group else story
 
 
 def render(story: Story) -> str:
@@ -44,6 +54,6 @@ def render(story: Story) -> str:
 
 def download() -> flask.Response:
     with answering(flask.request.get_json()["address"]) as view:
-        story = story_in(view)
+        story = reported_in(view)
         sections(story)  # whatever is not computed yet waits as a job of its own
         return attachment(f"{file_stem(view, 'report')}.html", lambda: render(story).encode())

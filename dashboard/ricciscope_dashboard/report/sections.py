@@ -1,28 +1,31 @@
 """Each step of the story, with a figure and a table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
-import pandas as pd
 from plotly.io.json import to_json_plotly
 
-from ricciscope.columns import describe, written
+from ricciscope.columns.network import NETWORK
 from ricciscope.jobs import run
-from ricciscope.narrative.cautions import FUSION
+from ricciscope.narrative.network import at_threshold
 from ricciscope.narrative.story import STEPS, Story
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.filtering import hops_from
 from ricciscope.network.layout import plan_layout
-from ricciscope.network.summaries import edges_of
-from ricciscope.samples.clustering import agreement
-from ricciscope.study import analyses
+from ricciscope.results import network, samples, screens, targets, uncertainty
+from ricciscope.results.table import ResultTable
+from ricciscope.stats.support import EdgeFilter
+from ricciscope.study import subtypes
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components.caveats import fusion_caveat
-from ricciscope_dashboard.components.old_tables import by_pair
-from ricciscope_dashboard.figures import certainty, curves, screens, targets, transport
+from ricciscope_dashboard.figures.certainty import intervals
+from ricciscope_dashboard.figures.curves import evolution
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.networks import network_figure
+from ricciscope_dashboard.figures.screens import effects
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, Figure, group_colours, marked
+from ricciscope_dashboard.figures.targets import funnel
+from ricciscope_dashboard.figures.transport import routes
 
 _MOST_ROWS = 40
 _MOST_NAMED = 80
@@ -35,7 +38,7 @@ class Exhibit(NamedTuple):
     figure: Figure | None = None
     caption: str = ""
     height: int = 0
-    table: pd.DataFrame | None = None
+    table: ResultTable | None = None
 
 
 def sections(story: Story) -> list[dict[str, object]]:
@@ -44,95 +47,95 @@ def sections(story: Story) -> list[dict[str, object]]:
 
 
 def _section(story: Story, step: str) -> dict[str, object]:
-    (sentence, caveat, pairs), shown = story.tell(step), _EXHIBITS[step](story)
-    drawn = shown.figure
+    (sentence, cautions), (drawn, caption, height, table) = story.tell(step), _EXHIBITS[step](story)
     if drawn and story.study.simulated:
         drawn = marked(drawn, SIMULATED)
-    table = pd.DataFrame() if shown.table is None else shown.table
-    rows = table.head(_MOST_ROWS).itertuples(index=False)
+    columns, rows = table.head(_MOST_ROWS).written() if table else ([], [])
     return {
         "title": STEPS[step].title,
         "sentence": sentence,
-        "caveats": [caveat, FUSION] if fusion_caveat(pairs) else [caveat],
+        "caveats": list(dict.fromkeys([*cautions, *(table.cautions if table else ())])),
         "figure": drawn and to_json_plotly(drawn),
-        "caption": shown.caption,
-        "height": shown.height,
-        "columns": list(map(describe, table.columns)),
-        "rows": [list(map(written, table.columns, row)) for row in rows],
-        "total": len(table),
+        "caption": caption,
+        "height": height,
+        "columns": columns,
+        "rows": rows,
+        "total": len(table or ()),
     }
 
 
 def _subtypes(story: Story) -> Exhibit:
-    clustering, labels = story.clustering, story.study.labels
-    found = agreement(clustering, labels)
-    odd = [*clustering.outliers, *found.disagreeing]
-    drawn = distance_heatmap(clustering, labels, group_colours(labels.dropna()), odd[:8])
-    table = pd.concat([labels, found.matched], axis=1).loc[found.disagreeing]
-    caption = "The Wasserstein distance W1 between every two samples, under Ward's tree."
-    return Exhibit(drawn, caption, 620, table.rename_axis("sample").reset_index())
+    study, labels = story.study, subtypes.known_labels(story.study)
+    table, distance = samples.standing_out(study, story.clustering), samples.distance_column(study)
+    shown = replace(story.clustering, distances=subtypes.shown_distances(study))
+    drawn = distance_heatmap(
+        shown, labels, group_colours(labels), table.row_names()[:8], unit=distance.label
+    )
+    return Exhibit(drawn, f"Between every two samples. {distance.meaning}", 620, table)
 
 
 def _filter(story: Story) -> Exhibit:
     result = story.critical
     near = hops_from(result.network, story.focus).to_numpy() <= 1
-    network = result.network.subgraph(near)
+    part = result.network.subgraph(near)
     drawn = network_figure(
-        network,
-        run(plan_layout(network)),
-        result.critical[near[result.network.edges].all(axis=1)].where(lambda k: k >= 0),
-        named=network.genes if near.sum() <= _MOST_NAMED else story.focus,
+        part,
+        run(plan_layout(part)),
+        result.critical[near[result.network.edges].all(axis=1)].where(
+            lambda k: k >= story.threshold
+        ),
+        named=part.genes if near.sum() <= _MOST_NAMED else story.focus,
     )
-    caption = "The focus genes and their neighbours. Grey edges are below 0, and so removed."
-    table = edges_of(result, story.focus[0])[["critical", "strength", "rank"]]
-    return Exhibit(drawn, caption, 560, table.reset_index())
+    caption = "The focus genes and their neighbours. The filter removes the grey edges"
+    table = network.gene_edges(story.network, story.focus[0], EdgeFilter(story.threshold))
+    return Exhibit(drawn, f"{caption}{at_threshold(story.threshold)}.", 560, table)
 
 
 def _core(story: Story) -> Exhibit:
-    result = story.critical
-    across = analyses.evolution(result, story.edges.index)
-    drawn = curves.evolution(across, result.critical_scale)
-    return Exhibit(drawn, "Curvature as mass spreads further.", 360, by_pair(story.edges))
+    pairs = list(story.edges.index)
+    drawn = evolution(story.network.evolution(pairs), story.critical.critical_scale)
+    table = network.edges(story.network, pairs)
+    return Exhibit(drawn, "Curvature as mass spreads further.", 360, table)
 
 
 def _knockout(story: Story) -> Exhibit:
     if story.knockout is None:
         return Exhibit()
-    drawn = transport.routes(story.knockout, story.critical.network, _ROUTES)
+    drawn = routes(story.knockout, story.critical.network, _ROUTES)
     return Exhibit(drawn, "The routes of the mass that change most, before and after.", 520)
 
 
 def _screen(story: Story) -> Exhibit:
-    if story.knockout is None:
+    if (screen := story.screen).candidates.empty:
         return Exhibit()
-    screen, pair = story.screen, story.knockout.pair
-    ranked = screen.ranked(pair)
-    table = screen.candidates.drop(columns="largest").rename_axis("gene").reset_index()
-    if not table["disconnects"].any():
-        del table["disconnects"]
+    ranked = screen.ranked(pair := screen.most_moved(screen.candidates.index[:1])[0])
+    table = screens.at_a_glance(screens.candidates(story.study, story.group, screen), screen)
     caption = f"Every knockout with an effect on {pair_name(pair)}."
-    return Exhibit(screens.effects(ranked, [{}] * len(ranked)), caption, 360, table)
+    return Exhibit(effects(ranked, [{}] * len(ranked)), caption, 360, table)
 
 
 def _shortlist(story: Story) -> Exhibit:
-    funnel = story.targets.funnel()
-    table = funnel[["remaining", "members"]].reset_index()
-    return Exhibit(targets.funnel(funnel), "Candidates left after each filter.", 240, table)
+    found, steps = story.targets, story.filters
+    table = targets.shortlist(story.study, story.group, found, steps)
+    caption = "Candidates left after each filter. The table lists those that pass them all."
+    shown = table.only("hops", "largest", *steps, "drugs")
+    return Exhibit(funnel(found.funnel(steps)), caption, 240, shown)
 
 
 def _certainty(story: Story) -> Exhibit:
-    found = story.certainty.table()
-    table = story.edges[["critical", "strength"]].join(found[["low", "high", "times_passed"]])
-    drawn = certainty.intervals(
-        table.set_axis(list(map(pair_name, table.index))),
+    table = uncertainty.support(story.network, story.certainty, story.threshold)
+    rows, resamples = table.rows, story.certainty.settings["resamples"]
+    drawn = intervals(
+        rows.set_axis(list(map(pair_name, rows.index))),
         "critical",
         [{}] * len(table),
-        title=describe("critical").label,
+        title=NETWORK["critical"].label,
         limit=CURVATURE_LIMIT,
-        remarks=[f"passes in {n} of {found.attrs['resamples']}" for n in table["times_passed"]],
+        remarks=[f"passes in {n} of {resamples}" for n in rows["times_passed"]],
+        line=story.threshold,
     )
-    caption = "The filter keeps what lies right of the dotted line."
-    return Exhibit(drawn, caption, 220, by_pair(table))
+    shown = table.only("critical", "strength", "low", "high", "times_passed")
+    return Exhibit(drawn, "The filter keeps what lies right of the dotted line.", 220, shown)
 
 
 _EXHIBITS: dict[str, Callable[[Story], Exhibit]] = {

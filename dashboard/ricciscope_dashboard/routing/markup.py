@@ -33,5 +33,5 @@ def link(
 ) -> Node:
     """A link to a page. The browser adds the parameters that follow the user."""
     changes = {**(changes or {}), PAGE: page}
-    href = f"./{page}?{urlencode({STUDY: changes.get(STUDY) or view[STUDY]})}"
+    href = f"./{page}?{urlencode({'study': changes.get(STUDY) or view[STUDY]})}"
     return html.A(label, href=href, className=look, **data(changes=changes))

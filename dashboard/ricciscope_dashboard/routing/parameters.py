@@ -59,7 +59,7 @@ class Choice(Parameter[str]):
         return [f"“{given[-1]}” is no choice here{instead}."]
 
 
-class _Bounded(Parameter[Value]):
+class Bounded(Parameter[Value]):
     def __init__(
         self,
         key: str,
@@ -85,12 +85,12 @@ class _Bounded(Parameter[Value]):
         return value
 
 
-class Number(_Bounded[float]):
+class Number(Bounded[float]):
     def read(self, view: View) -> float:
         return self._number(view)
 
 
-class Integer(_Bounded[int]):
+class Integer(Bounded[int]):
     def read(self, view: View) -> int:
         return round(self._number(view))
 

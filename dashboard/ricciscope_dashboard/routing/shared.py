@@ -1,7 +1,9 @@
 """The parameters that more than one page declares."""
 
 from ricciscope.stats.support import RESAMPLES
+from ricciscope.study import subtypes
 from ricciscope_dashboard.routing.parameters import (
+    Choice,
     Gene,
     Genes,
     Integer,
@@ -30,6 +32,17 @@ STEP = Integer("step", LAST_STEP, 0, LAST_STEP, follows=True)
 KEEP = Texts("keep", follows=True)
 """The filters on targets. Until the user has set them, the usual ones apply."""
 DISEASE = Text("disease", follows=True)
+UPTO = Integer("upto", KEEP.most, 0, KEEP.most, follows=True)
+"""How many of the filters narrow the table; by default, all."""
+
+METHOD = Choice("method", lambda view: subtypes.methods(view.study), follows=True)
+K = Integer(
+    "k",
+    lambda view: subtypes.usual_k(view.study, view[METHOD]),
+    1,
+    lambda view: subtypes.size(view.study),
+    follows=True,
+)
 
 GENE = Gene("gene")
 EDGE = OnePair("edge", adjacent=True)

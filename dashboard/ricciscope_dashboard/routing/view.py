@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 Given: TypeAlias = Value | Callable[["View"], Value]
 """A value, or how to find it in a view."""
 
-Changes: TypeAlias = Mapping[str, Any]
+Changes: TypeAlias = Mapping[Any, Any]
 """New values by parameter: text, a number, a list, None to remove it, or `toggle(...)`."""
 
 VALUE: Any = {"given": "value"}
@@ -127,7 +127,7 @@ class View(OldView):
         return parameter in self.query
 
     def find(self, given: Given[Value]) -> Value:
-        return cast(Value, given(self) if callable(given) else given)
+        return given(self) if callable(given) else given
 
     def changed(self, values: Mapping[str, Iterable[str]]) -> "View":
         """The same view with other values in the URL."""

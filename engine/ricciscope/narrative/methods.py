@@ -6,6 +6,7 @@ from ricciscope.network.arrays import pair_name
 from ricciscope.network.dynamic import CRITICAL_CURVATURE, SCALES
 from ricciscope.network.weighting import MIN_STRENGTH
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
+from ricciscope.samples.methods import TITLES
 from ricciscope.study.inputs import GENE_CHOICES, TOPOLOGIES
 
 _PREPARED = {
@@ -22,15 +23,7 @@ def paragraph(story: Story) -> str:
     if scale := study.settings.scale:
         parts.append(_PREPARED[scale])
     if "subtypes" in steps:
-        distances = (
-            "the Wasserstein distances between their expression on the network, counted in hops"
-            if study.distances is None
-            else "ready-made distances"
-        )
-        parts.append(
-            f"The {len(story.clustering.labels):,} samples were clustered by Ward's method on "
-            f"{distances}, and the tree was cut into {story.clustering.k} clusters."
-        )
+        parts.append(_clustering(story))
     if "filter" in steps:
         parts += [_network(story), _curvature(story)]
     if "screen" in steps:
@@ -55,6 +48,10 @@ def settings(story: Story) -> dict[str, object]:
         "Group": story.group,
         "Focus genes": ", ".join(story.focus),
         "Watched pairs": ", ".join(map(pair_name, story.watched)),
+        "Threshold": story.threshold,
+        "Knocked out": ", ".join(story.knock_out),
+        "Filters on targets": "shortlist" in story.steps
+        and ", ".join(story.targets.labels(story.filters)),
     }
     return {name: value for name, value in chosen.items() if value}
 
@@ -62,10 +59,27 @@ def settings(story: Story) -> dict[str, object]:
 def data_credits(story: Story) -> list[str]:
     """The study's own source, and those of its networks and of its shortlist's filters."""
     notes = [note for section in story.study.receipt.values() for note in section]
-    networks = [note["text"] for note in notes if note["label"] == "Source"]
+    networks = [note["text"] for note in notes if note["code"] == "source"]
     found = story.targets if "shortlist" in story.steps else None
-    used = [found.sources[step] for step in found.usual_steps] if found else []
+    used = [found.sources[step] for step in story.filters] if found else []
     return list(dict.fromkeys([story.study.source, *networks, *used]))
+
+
+def _clustering(story: Story) -> str:
+    found = story.clustering
+    start = f"The {len(found.labels):,} samples were"
+    if story.method != "wasserstein":
+        method = f"the method “{TITLES[story.method]}” (seed {found.seed})"
+        return f"{start} divided into {found.k} clusters by {method}."
+    distances = (
+        "the Wasserstein distances between their expression on the network, counted in hops"
+        if story.study.distances is None
+        else "ready-made distances"
+    )
+    return (
+        f"{start} clustered by Ward's method on {distances}, and the tree was cut into {found.k} "
+        "clusters."
+    )
 
 
 def _network(story: Story) -> str:
@@ -89,8 +103,8 @@ def _curvature(story: Story) -> str:
         "doi 10.1038/s41598-023-49930-4) was computed by exact optimal transport, on a grid of "
         f"{len(SCALES)} scales from {SCALES[0]:.2g} to {SCALES[-1]:g}. The critical scale, the "
         f"last before any edge reached {CRITICAL_CURVATURE}, was "
-        f"{story.critical.critical_scale:.3g}; the filter kept edges with a curvature of 0 or "
-        "more there."
+        f"{story.critical.critical_scale:.3g}; the filter kept edges with a curvature of "
+        f"{story.threshold:g} or more there."
     )
 
 

@@ -3,6 +3,7 @@
 from ricciscope.study import (
     analyses,
     comparison,
+    distances,
     placement,
     references,
     screens,
@@ -14,6 +15,7 @@ from ricciscope.study import (
 __all__ = [
     "analyses",
     "comparison",
+    "distances",
     "placement",
     "references",
     "screens",

@@ -40,6 +40,10 @@ class TargetTable:
         """Each column's source."""
         return {name: column.source for name, column in self.columns.items()}
 
+    def filters(self, chosen: Sequence[str] | None) -> list[str]:
+        """Those of the chosen filters that this table has; with None, the usual ones."""
+        return self.usual_steps if chosen is None else [s for s in chosen if s in self.steps]
+
     def labels(self, steps: Sequence[str]) -> list[str]:
         return [self.columns[step].label for step in steps]
 

@@ -9,10 +9,9 @@ from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.pages.samples import cohort, firmness, markers, methods
 from ricciscope_dashboard.pages.samples.markers import BETWEEN, FIRST, SECOND
-from ricciscope_dashboard.pages.samples.scope import METHOD, K
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.shared import SAMPLE
+from ricciscope_dashboard.routing.shared import METHOD, SAMPLE, K
 from ricciscope_dashboard.routing.view import Changes, Page, View
 
 SECTIONS = Sections(

@@ -9,11 +9,11 @@ from ricciscope_dashboard.components.base import empty
 from ricciscope_dashboard.components.panel import columns, graph, panel
 from ricciscope_dashboard.components.tables import grid, short_table
 from ricciscope_dashboard.figures.subtypes import stability_curves
-from ricciscope_dashboard.pages.samples.scope import METHOD, K, cautions, clustering
+from ricciscope_dashboard.pages.samples.scope import cautions, clustering
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.shared import SAMPLE
+from ricciscope_dashboard.routing.shared import METHOD, SAMPLE, K
 from ricciscope_dashboard.routing.view import CLEAR, Changes, View
 
 

@@ -8,9 +8,9 @@ from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import cautions, short_table
 from ricciscope_dashboard.figures.subtypes import partitions
-from ricciscope_dashboard.pages.samples.scope import METHOD, K
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.shared import METHOD, K
 from ricciscope_dashboard.routing.view import CLEAR, View
 
 

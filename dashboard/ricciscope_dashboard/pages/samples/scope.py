@@ -8,17 +8,8 @@ from ricciscope_dashboard.components import tables
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.parameters import Choice, Integer
+from ricciscope_dashboard.routing.shared import METHOD, K
 from ricciscope_dashboard.routing.view import View
-
-METHOD = Choice("method", lambda view: subtypes.methods(view.study), follows=True)
-K = Integer(
-    "k",
-    lambda view: subtypes.usual_k(view.study, view[METHOD]),
-    1,
-    lambda view: subtypes.size(view.study),
-    follows=True,
-)
 
 
 def clustering(view: View) -> Clustering:

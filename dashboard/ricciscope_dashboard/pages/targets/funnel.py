@@ -23,12 +23,9 @@ from ricciscope_dashboard.pages.targets.files import ways_to_get
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.parameters import Integer
-from ricciscope_dashboard.routing.shared import DISEASE, KEEP, OUT
+from ricciscope_dashboard.routing.shared import DISEASE, KEEP, OUT, UPTO
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
-UPTO = Integer("upto", KEEP.most, 0, KEEP.most, follows=True)
-"""How many of the filters narrow the table; by default, all."""
 PARAMETERS = (KEEP, DISEASE, UPTO)
 
 
