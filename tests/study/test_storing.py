@@ -8,6 +8,7 @@ import threading
 import time
 import weakref
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ import ricciscope as rs
 from ricciscope.io import limits
 from ricciscope.io.expression import expression_from_frame
 from ricciscope.io.receipts import items_of
-from ricciscope.jobs import caching
+from ricciscope.jobs import caching, scheduler
 from ricciscope.storage import archive, editing, store
 from ricciscope.storage.library import list_studies
 from ricciscope.storage.parquet import from_parquet, to_parquet
@@ -256,6 +257,18 @@ def test_an_outdated_version_leaves_the_memory(edit, elsewhere):
     else:
         exec(code)
     assert [part() for part in held] == [None] * 3
+
+
+def test_a_finished_task_does_not_keep_an_outdated_version():
+    study = editing.open_study_file(VERSION_1)
+    with caching(study.id), scheduler.without_blocking(0), suppress(scheduler.NotReadyError):
+        scheduler.result(("about", study), "Nobody comes back for it", lambda: time.sleep(0.05))
+    while scheduler.tasks():
+        time.sleep(0.01)
+    held, study_id = weakref.ref(study), study.id
+    del study
+    editing.rename_study(study_id, "New")
+    assert held() is None
 
 
 def test_a_new_study_leaves_the_others_in_memory(study):

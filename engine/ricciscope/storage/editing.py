@@ -123,14 +123,16 @@ def open_study_file(path: FilePath) -> Study:
 
 
 def _change(study_id: str, change: Callable[[Study], Study]) -> Study:
-    with caching(study_id), store.changing():
-        before = open_study(study_id)
+    def write(before: Study) -> str:
         study = change(before)
         if study_id not in BUILT_IN:
             store.write(study, study_id)
-            return store.load(study_id)
+            return study_id
         title = f"{study.title}, my copy" if study.title == before.title else study.title
-        return store.load(_write_new(replace(study, title=title)))
+        return _write_new(replace(study, title=title))
+
+    with caching(study_id), store.changing():
+        return store.load(write(open_study(study_id)))  # by then the old version is free
 
 
 def _write_new(study: Study) -> str:

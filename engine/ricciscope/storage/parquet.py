@@ -35,9 +35,10 @@ def from_parquet(data: bytes, source: str) -> pd.DataFrame:
     limits.check_limit(source, unpacked, limits.MAX_BYTES, "bytes after unpacking")
     # As a dictionary, a long text that fills a million rows is held once.
     text = [n for n, kind in enumerate(schema.types) if kind == pa.string()]
-    table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read()
+    table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read(use_threads=False)
     numbered = table.rename_columns([str(n) for n in range(len(schema))])
-    frame = numbered.to_pandas(ignore_metadata=True)
+    # The system takes large blocks back as soon as they are freed; Arrow's own pool does not.
+    frame = numbered.to_pandas(pa.system_memory_pool(), ignore_metadata=True, use_threads=False)
     for name in map(str, text):
         frame[name] = frame[name].astype(object).where(frame[name].notna(), "")
     frame.index = pd.Index(frame.pop("0").to_numpy())

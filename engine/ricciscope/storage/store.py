@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
+import pyarrow as pa
 from filelock import FileLock
 
 from ricciscope.folders import home_folder, private_folder
@@ -25,6 +26,7 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file can have these n
 
 _in_memory: dict[Path, tuple[int, ...]] = {}  # the version of each file that the memo may hold
 _noticing = threading.RLock()
+"""Whoever changes a file notices it first: another thread would stop that very task."""
 
 
 def stored_ids() -> list[str]:
@@ -57,13 +59,13 @@ def notice_changes() -> None:
         outdated = [path for path, stamp in _in_memory.items() if _is_outdated(path, stamp)]
         for path in outdated:
             del _in_memory[path]
-            if path == _path(path.stem) and not path.exists():
-                scheduler.forget(path.stem)
+            scheduler.forget(path.stem)  # even a finished task holds its study
+            if not path.exists():
                 ResultCache().erase(path.stem)
                 uploads.erase(path.stem)
         if outdated:
             memo.clear()
-            gc.collect()
+            _free_memory()
 
 
 @contextmanager
@@ -87,15 +89,21 @@ def write(study: Study, study_id: str) -> None:
     """Call it while `changing`."""
     with ExitStack() as until_replaced, replacing(_path(study_id)) as file:
         write_study(study, file)
-        until_replaced.enter_context(_file_turn())
+        until_replaced.enter_context(_altering())
 
 
 def remove(study_id: str) -> None:
     """With its results, tasks, uploads and values in memory. Call it while `changing`."""
-    with _noticing:  # another thread that noticed first would stop the task that is deleting
-        _version(study_id)
+    _version(study_id)
+    with _altering():
+        _path(study_id).unlink()
+
+
+@contextmanager
+def _altering() -> Iterator[None]:
+    with _noticing:
         with _file_turn():
-            _path(study_id).unlink()
+            yield
         notice_changes()
 
 
@@ -129,14 +137,21 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 def _is_outdated(path: Path, stamp: tuple[int, ...]) -> bool:
     try:
-        return _stamp(path) != stamp
+        return path.parent == _folder() and _stamp(path) != stamp
     except FileNotFoundError:
         return True
 
 
+def _free_memory() -> None:
+    gc.collect()
+    pa.default_memory_pool().release_unused()  # or Arrow keeps it for tables to come
+
+
 @slow("Opening the study")
 def _load(path: Path, version: tuple[int, ...]) -> Study:
-    return read_study(io.BytesIO(content(path.stem)), path.stem, path.name)
+    study = read_study(io.BytesIO(content(path.stem)), path.stem, path.name)
+    _free_memory()
+    return study
 
 
 @memoised
