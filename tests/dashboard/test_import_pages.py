@@ -14,7 +14,7 @@ from ricciscope.io import limits
 from ricciscope.io.expression import reading
 from ricciscope.jobs import caching, check_stop, memo, scheduler
 from ricciscope.storage import archive, library
-from ricciscope.study import analyses
+from ricciscope.study.distances import distances
 from ricciscope_dashboard.routing import uploads
 from viewing import client, posted
 
@@ -113,8 +113,8 @@ def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, hom
     edit("create_study", wizard())
     drawn(f"place?study=tpm&new={upload('tpm.csv')}")
     study = rs.open_study("tpm")
-    distances = analyses.distances(study).to_numpy()
-    traces = b"Jane-Doe", distances[0, 1].tobytes(), study.expression.to_numpy()[0, 0].tobytes()
+    apart = distances(study).to_numpy()
+    traces = b"Jane-Doe", apart[0, 1].tobytes(), study.expression.to_numpy()[0, 0].tobytes()
     assert {path.relative_to(home).parts[0] for path in holding(home, *traces)} == {
         "cache",
         "studies",

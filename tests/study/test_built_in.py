@@ -5,7 +5,7 @@ import ricciscope as rs
 from ricciscope.datasets.simulated import simulated_study
 from ricciscope.io.catalogue import fetch
 from ricciscope.samples.clustering import clusters_for_groups
-from ricciscope.study import analyses
+from ricciscope.study.distances import distances
 
 
 def test_the_simulated_cohort_is_seeded_and_marked(simulated):
@@ -31,7 +31,7 @@ def test_its_normal_tissue_is_paired(simulated):
 
 
 def test_the_pipeline_recovers_its_subtypes_but_for_the_impure_tumour(simulated):
-    clustering = clusters_for_groups(analyses.distances(simulated), 5)
+    clustering = clusters_for_groups(distances(simulated), 5)
     impure = simulated.sheet.query("0 < purity < 0.5").index
     assert rs.agreement(clustering, simulated.labels).disagreeing == list(impure)
 

@@ -16,6 +16,7 @@ from ricciscope.storage.drafts import redraft
 from ricciscope.storage.importing import draft_study
 from ricciscope.storage.library import list_studies
 from ricciscope.study import analyses
+from ricciscope.study.distances import distances
 from ricciscope.study.inputs import Settings
 
 
@@ -49,7 +50,7 @@ def test_offline_a_study_gives_what_the_plain_functions_do(draft, files):
     assert (study.id, study.groups) == ("tpm", ["A", "B"])
     expected = rs.critical_curvature(rs.weight_network(values.iloc[:, :6], graph)).critical
     pd.testing.assert_series_equal(analyses.critical(study, "A").critical, expected)
-    assert np.allclose(analyses.distances(study), rs.sample_distances(values, graph))
+    assert np.allclose(distances(study), rs.sample_distances(values, graph))
 
 
 def test_the_receipt_names_what_will_be_missed_and_nothing_is_stored(draft, files):
@@ -127,7 +128,7 @@ def test_centred_values_give_correlations_and_no_distances(draft):
     with pytest.raises(rs.RicciScopeError, match="centred on 0"):
         centred.expression_levels()
     with pytest.raises(rs.RicciScopeError):
-        analyses.distances(centred)
+        distances(centred)
 
 
 @pytest.mark.slow

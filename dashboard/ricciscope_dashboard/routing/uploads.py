@@ -29,8 +29,3 @@ def receive() -> dict[str, str]:
     request = flask.request
     check_limit("This file", request.content_length or 0, MAX_BYTES, "bytes")
     return {"ticket": uploads.receive(request.args.get("name", ""), request.stream)}
-
-
-def uploaded(view: View, key: str) -> list[Path]:
-    """Transitional."""
-    return Files(key).read(view)
