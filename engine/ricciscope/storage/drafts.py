@@ -6,8 +6,10 @@ from dataclasses import replace
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
+from ricciscope.io.catalogue import is_present
 from ricciscope.io.expression import rescale
-from ricciscope.io.gene_names import find_gene
+from ricciscope.io.gene_names import Match, find_gene
+from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.receipts import Receipt, note
 from ricciscope.io.tables.layout import key
 from ricciscope.jobs import caching, slow
@@ -58,7 +60,7 @@ def _redraft(study: Study, settings: Settings) -> Study:
         raise InputError(f"“{group}” cannot name both the groups and the patients.")
     focus = study.focus
     if settings.focus is not None:
-        focus, remarks = _focus(settings.focus, genes)
+        focus, remarks = _focus(settings.focus, genes, inputs)
         inputs = replace(inputs, notes={**inputs.notes, "focus": remarks})
     draft = replace(
         study,
@@ -107,9 +109,15 @@ def _column(inputs: Inputs, name: str | None) -> str | None:
     return str(alike[0])
 
 
-def _focus(typed: tuple[str, ...], genes: pd.Index) -> tuple[tuple[str, ...], Receipt]:
+def _focus(
+    typed: tuple[str, ...], genes: pd.Index, inputs: Inputs
+) -> tuple[tuple[str, ...], Receipt]:
     """The genes under the study's names for them. One that it lacks stays as it was typed."""
-    found = {name: find_gene(name, genes) for name in typed}
+    if inputs.network is None or is_present(ID_TABLE):
+        found = {name: find_gene(name, genes) for name in typed}
+    else:  # a study on the user's own network downloads nothing
+        by_capitals = dict(zip(genes.str.upper(), genes, strict=True))
+        found = {name: Match(by_capitals.get(name.upper())) for name in typed}
     remarks = " ".join(remark for _, remark in found.values() if remark)
     symbols = dict.fromkeys(match.symbol or name for name, match in found.items())
     return tuple(symbols), note("Focus genes", remarks) if remarks else []
