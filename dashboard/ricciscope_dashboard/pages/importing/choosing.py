@@ -36,7 +36,7 @@ def page(view: View) -> Node:
     onward = remark("Choose an expression file to go on.")
     if tickets := view.given(EXPRESSION) or view.given(NETWORK):
         # What was chosen for other files may not fit these.
-        changes = {
+        changes: Changes = {
             **dict.fromkeys(reading.OPTIONS),
             STAGE: "review",
             DRAFT: view[DRAFT] or tickets[0],

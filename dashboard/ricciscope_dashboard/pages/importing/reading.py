@@ -46,8 +46,8 @@ WORKSHEETS = {
     SHEET: Text("sheet_worksheet"),
     NETWORK: Text("network_worksheet"),
 }
-_READING = (GENES_IN, DECIMAL, WEIGHTS, IDS, TYPES, SAMPLES, *WORKSHEETS.values())
-OPTIONS: tuple[Parameter[Any], ...] = (*SETTINGS, *_READING)
+OPTIONS: list[Parameter[Any]] = [*SETTINGS, GENES_IN, DECIMAL, WEIGHTS, IDS, TYPES, SAMPLES]
+OPTIONS += WORKSHEETS.values()
 """All that bears on a draft, but for the uploads."""
 
 _drafted = slow("Reading the files")(draft_from_files)
