@@ -46,6 +46,18 @@ def test_the_slider_filters_without_moving_genes(tab):
     assert "1,481 of" in tab.settle().text(".readout")
 
 
+def test_the_slider_paints_without_waiting_for_the_table(tab):
+    tab.visit("network?study=ewing&scope=whole&threshold=0.19")
+    held = []
+    tab.page.route("**/_dash-update-component*", lambda request: held.append(request))
+    tab.page.get_by_role("slider", name="Keep edges").press("ArrowRight")
+    tab.page.get_by_text("598 of 2,667 edges left").wait_for()
+    assert len(tab.drawn("edge:visible")) == 598
+    tab.page.locator("[data-busy] [data-grid]").wait_for()
+    tab.page.unroute("**/_dash-update-component*")
+    assert "threshold of 0.2" in tab.settle().answer()
+
+
 def test_the_play_buttons_recolour_and_take_apart(tab):
     tab.visit("network?study=ewing&scale=20&threshold=0.1")
     colours = "cy.edges().map((edge) => edge.data('colour'))"
@@ -115,7 +127,7 @@ def test_knockout_and_dampening(tab):
 
 def test_a_recomputed_network_follows_the_user(tab):
     tab.visit("knockout?study=ewing&threshold=0.1").tap("ETV6", "CRKL").tap("ERG")
-    changed = "without ERG and with ETV6–CRKL dampened to 1e-06"
+    changed = "without ERG and with CRKL–ETV6 dampened to 1e-06"
     passing = tab.click(f"Recompute {changed}").text(".facts").split("→ ")[-1]
     tab.click("See that network")
     assert tab.answer().startswith(f"In EWS {changed}, ")
@@ -123,7 +135,7 @@ def test_a_recomputed_network_follows_the_user(tab):
     assert tab.text(".readout .left").startswith(f"{passing} of")
     assert len(tab.drawn("edge.dampened")) == 1
     tab.tap("KEL").click("Knock out")
-    assert "With ERG and KEL knocked out and ETV6–CRKL dampened" in tab.answer()
+    assert "With ERG and KEL knocked out and CRKL–ETV6 dampened" in tab.answer()
     assert tab.click("Restore all").click("Network").answer().startswith("In EWS, ")
 
 

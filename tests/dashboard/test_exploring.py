@@ -109,7 +109,7 @@ def test_recompute_includes_the_dampened_edge(ewing, out):
     content, table = export("edges", network)
     assert list(table["Critical κ"]) == pytest.approx(sorted(expected.filter(), reverse=True))
     assert "dampened: ETV6–CRKL to 1e-06" in content
-    assert "its |r| here was set" in export("edges", f"network?study=ewing{query}")[0]
+    assert "its |r| here was set" in content
 
 
 def test_a_knockout_from_a_changed_network_goes_on_from_it(simulated):

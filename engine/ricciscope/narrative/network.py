@@ -65,15 +65,15 @@ def of_gene(network: GroupNetwork, gene: str, edge_filter: EdgeFilter) -> str:
     if own.empty:
         return f"In {name_of(network)}, {gene} has no interactions left."
     kept = own.index[own["critical"] >= edge_filter.threshold]
-    test = ("both filters" if edge_filter.support else "the filter") + at_threshold(
-        edge_filter.threshold
-    )
+    test = "both filters" if edge_filter.support else "the filter"
+    test += at_threshold(edge_filter.threshold)
     if edge_filter.support:
         test += f", with a support of {edge_filter.least:.0%} or more"
-    partners = f": those to {name_some(kept, most=6)}" if len(kept) else ""
+    verb, which = ("survives", "the one") if len(kept) == 1 else ("survive", "those")
+    partners = f": {which} to {name_some(kept, most=6)}" if len(kept) else ""
     return (
         f"In {name_of(network)}, {len(kept)} of {gene}'s {counted(len(own), 'interaction')} "
-        f"{'survives' if len(kept) == 1 else 'survive'} {test}{partners}."
+        f"{verb} {test}{partners}."
     )
 
 
