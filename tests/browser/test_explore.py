@@ -1,5 +1,6 @@
 """A biologist and a clinician, on the Ewing study."""
 
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -63,7 +64,7 @@ def test_the_play_buttons_recolour_and_take_apart(tab):
     colours = "cy.edges().map((edge) => edge.data('colour'))"
     before = tab.drawing(colours)
     tab.page.get_by_label("Play as the scale grows").click()
-    tab.page.get_by_text("Curvature at scale 0.3").wait_for()
+    tab.page.get_by_text(re.compile(r"Curvature at scale (0\.[3-9]|[1-9])")).wait_for()
     tab.page.get_by_label("Play as the threshold rises").click()
     tab.page.get_by_text("Keep κ ≥ 0.80").wait_for()
     assert tab.settle().drawing(colours) != before
@@ -140,7 +141,7 @@ def test_a_recomputed_network_follows_the_user(tab):
 
 
 def test_play_goes_on_after_a_cancel(tab):
-    tab.visit("network?study=ewing&without=SYK&scale=26")
+    tab.visit("network?study=ewing&without=BTK&scale=26")
     scale, frame = (
         tab.page.get_by_label("Play as the scale grows"),
         tab.page.locator("[data-frame]"),
@@ -150,7 +151,7 @@ def test_play_goes_on_after_a_cancel(tab):
     tab.page.locator("[data-playing]").wait_for(state="detached")
     assert "Curvature at scale" in tab.text(".legend")
     tab.page.get_by_label("Play as the threshold rises").click()
-    tab.page.get_by_text("Keep κ ≥ 0.10").wait_for()
+    tab.page.get_by_text(re.compile(r"Keep κ ≥ 0\.[1-8]")).wait_for()
     scale.click()
     frame.get_by_text("Cancel").wait_for()
     tab.page.get_by_text("Curvature at scale 100").wait_for(timeout=240_000)

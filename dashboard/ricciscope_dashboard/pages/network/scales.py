@@ -41,7 +41,7 @@ def _colouring(view: View, *, bar: bool) -> tuple[pd.Series, Node]:
 def recolour(view: View) -> Node:
     """Only the colours change: the filter keeps to the critical scale."""
     (values, waiting), result = _colouring(view, bar=True), shown(view).critical
-    frame = waiting and html.Div(waiting, **data(frame=SCALE))
+    frame = None if waiting is None else html.Div(waiting, **data(frame=SCALE))
     if values.name == result.critical_scale:
         return frame
     colours = colours_by_edge(values[scope(view).edges(result.network)], CURVATURE_LIMIT)
