@@ -59,7 +59,7 @@ CHANGES = {
 
 COMPARISON = {
     **STATISTICS,
-    "statistic": Column("Statistic", "What is compared between the groups."),
+    "statistic": Column("Statistic", "What is compared between the groups.", wide=True),
     "cohort": Column("Cohort", "The study, and the two groups that are compared in it."),
     "group": Column("Group", "The subtype or other group of samples."),
     "n": Column("n", "The number of patients.", ",d"),

@@ -64,7 +64,8 @@ def at_equal_size(sides: SideBySide) -> ResultTable:
     rows = equal.table(sides.threshold).reorder_levels(["gene_a", "gene_b", "group"])
     settings = {**_reach(sides.focus, sides.hops, sides.threshold), **equal.settings}
     cautions = [*circularity(studies), sentences.SMALLEST, *about_fusion(equal.support().index)]
-    return ResultTable(rows, _COLUMNS, origins(studies), settings, cautions)
+    columns = _COLUMNS | {"group": COMPARISON["group"]._replace(wide=True)}
+    return ResultTable(rows, columns, origins(studies), settings, cautions)
 
 
 def _reach(focus: Sequence[str], hops: int, threshold: float) -> dict[str, object]:
