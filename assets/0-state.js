@@ -138,11 +138,10 @@ const state = (() => {
   });
 
   document.addEventListener("click", (event) => {
-    const source = event.target.closest("[data-changes], a[href^='./'][href*='?']:not([target])"); // transitional
+    const source = event.target.closest("[data-changes]");
     if (!source || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (source.dataset.changes) change(JSON.parse(source.dataset.changes));
-    else go(new URL(source.href), null);
+    change(JSON.parse(source.dataset.changes));
   });
 
   // So that a link that is copied, or opened in another tab, leads where a click would.

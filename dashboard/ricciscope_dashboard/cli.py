@@ -50,6 +50,8 @@ def default(
 
 def main() -> None:
     """Exits with 0 on success, 1 after an error that it explains, and 2 on wrong usage."""
+    # Arrow's own pool keeps the memory of a study that has been replaced or deleted.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows writes files in cp1252, which has no κ
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -2,17 +2,12 @@
 
 from dash import html
 
-from ricciscope.io.receipts import counted
 from ricciscope_dashboard.routing.markup import Node
 
 
 def icon(name: str) -> Node:
     """One of assets/icons, in the colour of the text."""
     return html.Span(className="icon", style={"maskImage": f"url(assets/icons/{name}.svg)"})
-
-
-def link_button(label: Node, href: str, *, primary: bool = False) -> Node:
-    return html.A(label, href=href, className="button primary" if primary else "button")
 
 
 def row(*children: Node) -> Node:
@@ -27,6 +22,3 @@ def remark(*children: Node, warning: bool = False) -> Node:
 
 def empty(message: Node) -> Node:
     return html.Div(message, className="empty")
-
-
-count = counted  # transitional

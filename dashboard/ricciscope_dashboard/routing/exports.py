@@ -7,7 +7,6 @@ from typing import TypeAlias
 import flask
 from werkzeug.utils import secure_filename
 
-from ricciscope.columns import describe
 from ricciscope.io.export import WRITERS
 from ricciscope.jobs import scheduler
 from ricciscope.results.table import ResultTable
@@ -48,13 +47,6 @@ def download(name: str, kind: str) -> flask.Response:
     asked = flask.request.get_json()
     with answering(asked["address"]) as view:
         table = _TABLES[name](view)
-        if not isinstance(table, ResultTable):  # transitional
-            table = ResultTable(
-                table,
-                {n: describe(str(n)) for n in [*table.index.names, *table]},
-                view.study.about(),
-                table.attrs,
-            )
         if "rows" in asked:
             kept = set(asked["rows"])
             filters = {"filtered in the table by": ", ".join(asked["filters"])}

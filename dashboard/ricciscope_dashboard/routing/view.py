@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Self, TypeAlias, TypeVar, cast
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 from urllib.parse import parse_qs, urlsplit
 
 from ricciscope.errors import LimitError
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.storage.library import default_study_id, open_study
 from ricciscope.study.model import Study
-from ricciscope_dashboard.routing.old_view import OldView
 
 Value = TypeVar("Value")
 Given: TypeAlias = Value | Callable[["View"], Value]
@@ -86,7 +85,7 @@ SHELL = (PAGE, STUDY, PRESENT, TOUR)
 
 
 @dataclass(frozen=True)
-class View(OldView):
+class View:
     """Checked access to the URL, which notes each key that is read.
 
     A fragment is drawn again when a key in `reads` changes. A key in `shows` only fills a control,
@@ -153,14 +152,6 @@ class View(OldView):
     @property
     def network(self) -> NetworkArrays:
         return self.study.arrays(self.group)
-
-    @property
-    def focus(self) -> list[str]:  # transitional
-        return cast(list[str], self.genes("focus")) or self.study.focus_genes(self.group)
-
-    @property
-    def watched(self) -> Any:  # transitional
-        return self.pairs("watch", self.study.watched_pairs(self.group))
 
 
 def toggle(value: str) -> dict[str, str]:

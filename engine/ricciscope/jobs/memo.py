@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs.context import current
+from ricciscope.jobs.context import check_stop, current
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -54,6 +54,7 @@ def recall(key: Hashable) -> Any:
 def remember(key: Hashable, compute: Callable[[], Value]) -> Value:
     """Keep what `compute` gives, unless the memo was cleared meanwhile."""
     clearings, value = _clearings, compute()
+    check_stop()  # a deleted study's task must not put it back
     with _lock:
         counted = {id(entry.value) for entry in _entries.values()}
     size, now = _size((key, value), counted), time.monotonic()

@@ -91,13 +91,6 @@ class NetworkArrays:
             raise UnknownGeneError(f"{name_some(absent)} {verb} not in this network.{hint}")
         return np.asarray(found, dtype=np.int64)
 
-    def symbol(self, typed: str) -> str:
-        """A gene's symbol as the network spells it, in whatever case it was typed."""
-        if typed in self.genes:
-            return typed
-        alike = self.genes[self.genes.str.upper() == typed.strip().upper()]
-        return str(alike[0] if len(alike) == 1 else self.genes[self.numbers([typed])[0]])
-
     def pair_numbers(self, pairs: Iterable[Pair] | None) -> Array:
         """Pairs of genes as rows of two numbers; every edge if `pairs` is None."""
         if pairs is None:
