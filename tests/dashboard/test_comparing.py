@@ -16,8 +16,11 @@ from ricciscope.jobs import memo, scheduler
 from ricciscope.jobs.cache import ResultCache
 from ricciscope.jobs.context import changed, current
 from ricciscope.narrative import comparison as sentences
+from ricciscope.narrative.uncertainty import suspended
 from ricciscope.study import analyses, comparison, uncertainty
 from ricciscope_dashboard import cli
+from ricciscope_dashboard.components import perturbing
+from ricciscope_dashboard.routing.view import View
 
 pytestmark = pytest.mark.slow
 
@@ -213,7 +216,7 @@ def test_each_panel_exports_its_own_edges_and_marks_the_genes_that_it_lacks(ewin
         )
         genes = {one["id"]: one["absent"] for one in data if "absent" in one}
         assert genes == {gene: gene not in study.network() for gene in genes}
-    assert any(genes.values())
+    assert any(one["data"].get("absent") for one in canvases[0])
 
 
 def test_every_edges_support_waits_for_its_button():
@@ -229,7 +232,7 @@ def test_the_second_filter_takes_the_edges_of_little_support(simulated):
     passing = analyses.critical(simulated).critical >= 0.05
     left = (passing & (shares >= 0.8)).sum()
     assert 0 < left < passing.sum()
-    assert (download("edges", f"network?{query}")[1]["Passes"] == "yes").sum() == left
+    assert download("edges", f"network?{query}")[1]["Passes"].sum() == left
     (counts,) = carried(f"network?{query}", "recount")
     steps = zip(counts["threshold"], counts["edges"], strict=True)
     assert max(edges for level, edges in steps if level >= 0.05) == left
@@ -244,7 +247,8 @@ def test_an_edges_panel_does_not_wait_for_its_interval(simulated):
     late = text(address)
     assert f"passes in {found.passes()} of 200" in late
     assert "held the true value 85% of the time" in late
-    assert "Restore the knocked-out genes" in text(f"{address}&without=KEL", "bootstrap")
+    change = perturbing.shown(View.of(f"{address}&without=KEL")).perturbation
+    assert suspended(change) in text(f"{address}&without=KEL", "bootstrap")
 
 
 def test_the_papers_edge_is_shown_not_to_be_firm(ewing):
