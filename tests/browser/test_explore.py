@@ -87,7 +87,7 @@ def test_search_hops_and_paths(tab):
 def test_samples(tab):
     tab.visit("samples?study=ewing")
     assert "68 of 69" in tab.answer()
-    assert "ERMS0 is unlike any other. EWS1 clusters with OST." in tab.answer()
+    assert "ERMS0 is an outlier. EWS1 clusters with OST." in tab.answer()
     box = tab.page.locator(".figure .nsewdrag").first.bounding_box()
     tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.95)
     assert tab.settle().query()["sample"][0].startswith("DSRCT")
@@ -174,7 +174,7 @@ def test_exports_hold_what_the_page_shows(tab, ewing):
 @pytest.mark.parametrize(
     ("address", "message"),
     [
-        ("network?focus=EWSR", "EWSR is not in this network."),
+        ("network?focus=EWSR", "EWSR is not in this network. Did you mean EWSR1?"),
         ("network?edge=KEL~JUN", "KEL–JUN is no edge of this network"),
         ("network?threshold=high", "threshold must be a number"),
         ("knockout?study=other", "There is no study other"),
@@ -183,4 +183,4 @@ def test_exports_hold_what_the_page_shows(tab, ewing):
     ],
 )
 def test_a_bad_link_gets_a_plain_message(tab, address, message):
-    assert message in tab.visit(address).text()
+    assert message in tab.visit(address).text("body")

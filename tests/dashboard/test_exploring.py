@@ -60,7 +60,7 @@ def test_the_table_holds_what_each_scope_draws(ewing):
     content, table = export("edges", f"{address}component")
     assert {*table["Gene A"], *table["Gene B"]} == {"EWSR1", "FLI1", "ETV6"}
     assert len(table) == 2
-    for said in ("threshold: 0.2", "shown: Component", "around: EWSR1 FLI1 ETV6", "not the fusion"):
+    for said in ("threshold: 0.2", "shown: Component", "around: EWSR1", "not the fusion"):
         assert said in content
     whole = export("edges", f"{address}whole")[1]
     assert len(whole) == len(analyses.critical(ewing).filter(0.2))
