@@ -78,18 +78,6 @@ def critical(
     return critical_curvature(network, workers=workers, progress=progress)
 
 
-def sweep(
-    study: Study,
-    group: str | None = None,
-    *,
-    workers: int | None = None,
-    progress: Progress | None = None,
-) -> DynamicCurvature:
-    """A group's curvature at all 55 scales."""
-    with computing(workers, progress):
-        return GroupNetwork(study, study.choose_group(group)).sweep()
-
-
 def modules(
     study: Study,
     group: str | None = None,
