@@ -26,7 +26,7 @@ from playwright.sync_api import sync_playwright
 from ricciscope.storage.editing import store_study
 from ricciscope.storage.importing import draft_study
 from ricciscope.storage.library import open_study
-from ricciscope.study import analyses, comparison, screens
+from ricciscope.study import analyses, comparison, distances, screens
 from ricciscope.study.inputs import Settings
 from ricciscope.study.model import Study
 from ricciscope.warm_up import compile_kernels
@@ -43,7 +43,7 @@ FEATURES: dict[str, tuple[Callable[[Study], object], str, list[str]]] = {
         "screen",
         ["screens", "targets"],
     ),
-    "clusters": (analyses.distances, "cluster", ["samples"]),
+    "clusters": (distances.distances, "cluster", ["samples"]),
     "comparison": (
         lambda study: comparison.compare(comparison.contrast(study, "EWS", "Normal")),
         "compare",
@@ -56,11 +56,11 @@ TIMED = """async ([move, wait]) => {
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const busy = () => document.querySelector(
         '[data-busy], [data-waiting], .figure:not(:has(.main-svg))');
-    const [start, before] = [performance.now(), state.address()];
+    const [start, before] = [performance.now(), state.addressWith({})];
     if (move.key) document.querySelector('.filter [role=slider]').dispatchEvent(
         new KeyboardEvent('keydown', {key: move.key, bubbles: true}));
     else state.change(move);
-    while (state.address() === before) await frame();
+    while (state.addressWith({}) === before) await frame();
     do await frame(); while (wait && busy());
     if (!wait) await frame();
     return performance.now() - start;
@@ -128,7 +128,7 @@ def measure(study: Study, features: list[str], tab: Tab) -> None:
         for page in pages:
             times = []
             for _ in range(4):
-                tab.page.evaluate(TIMED, [{"/": "", "*": None, "study": study.id, "n": 1}, True])
+                tab.page.evaluate(TIMED, [{"/": "", "*": "all", "study": study.id, "n": 1}, True])
                 times.append(tab.page.evaluate(TIMED, [{"/": page, "n": None}, True]) / 1000)
             report(f"{name}: {page} page, cached", statistics.median(times[1:]), 0.5)
     if "curvature" not in features:
@@ -150,10 +150,10 @@ def main(sizes: list[str]) -> None:
     report("ricciscope --help", seconds(partial(command, "--help"), 5), 0.3)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab, start = Tab(browser, ""), time.perf_counter()
+        tab, start = Tab(browser, "", signed_in=False), time.perf_counter()
         with Server() as server:
             tab.url = server.url
-            tab.page.goto(server.url)
+            tab.page.goto(server.link)
             tab.page.wait_for_selector(".card")
             report("start to the first drawn page", time.perf_counter() - start, 3)
             if "usual" in sizes:

@@ -50,11 +50,6 @@ class Server:
                 self.said += line
                 print(line, end="", file=sys.stderr)
 
-    def jobs(self):
-        children = psutil.Process(self.process.pid).children()
-        alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
-        return [child for child in alive if "spawn_main" in " ".join(child.cmdline())]
-
     def kill(self):
         if self.process.poll() is None:
             for process in [*psutil.Process(self.process.pid).children(), self.process]:

@@ -174,8 +174,9 @@ def _filter(story: Story) -> Finding:
     if trend < -0.2:
         caveat += f" Here weakly correlated edges score higher (Spearman −{-trend:.2f})."
     return Finding(
-        f"In {story.group}, {len(result.filter(story.threshold)):,} of {len(table):,} edges pass the curvature "
-        f"filter{at_threshold(story.threshold)}. {gene} keeps {len(kept)} of its {len(own)}"
+        f"In {story.group}, {len(result.filter(story.threshold)):,} of {len(table):,} edges pass "
+        f"the curvature filter{at_threshold(story.threshold)}. "
+        f"{gene} keeps {len(kept)} of its {len(own)}"
         f"{': ' * bool(len(kept))}{name_some(kept)}.",
         [caveat],
     )
