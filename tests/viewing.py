@@ -4,6 +4,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
+from dash.development.base_component import Component
 
 from ricciscope.jobs import caching, memo
 from ricciscope.jobs.context import changed
@@ -18,6 +19,16 @@ def drawn(address, fragment=shell.page):
     view = View.of(address)
     with caching(view[STUDY]):
         return fragment(view), view.failures
+
+
+def parts(node):
+    if isinstance(node, list | tuple):
+        for child in node:
+            yield from parts(child)
+    else:
+        yield node
+        if isinstance(node, Component):
+            yield from parts(getattr(node, "children", None))
 
 
 def client(**options):

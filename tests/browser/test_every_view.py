@@ -9,6 +9,10 @@ from harmful_names import MARKUP, every_view, store_awkward_study
 from ricciscope.storage.editing import delete_study
 
 _GO = "(to) => { history.pushState(0, '', './' + to); dispatchEvent(new Event('popstate')) }"
+_EXPORT = """async (button) => {
+    const address = state.addressWith(JSON.parse(button.closest("[data-given]").dataset.given));
+    return (await jobs.ask(button.dataset.download, { address })).text();
+}"""
 _TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
 # A figure that took the markup for its own would have lost it, or made an element of it.
 _LOST_MARKUP = f"""[...document.querySelectorAll('.figure text')].map((text) => text.textContent)
@@ -50,10 +54,8 @@ def formulas(tab):
     """The cells of this view's CSV exports that a spreadsheet would run."""
     cells = []
     for button in tab.page.locator("[data-download$='.csv']").all():
-        address = button.get_attribute("data-download") + tab.page.evaluate("location.search")
-        reply = tab.page.request.get(tab.url + address)
-        assert reply.ok, f"{address}: {reply.text()}"
-        cells += [cell for row in csv.reader(reply.text().splitlines()) for cell in row]
+        text = button.evaluate(_EXPORT)
+        cells += [cell for row in csv.reader(text.splitlines()) for cell in row]
     return [cell for cell in cells if cell.startswith("=")]
 
 

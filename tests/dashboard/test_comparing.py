@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
-from dash.development.base_component import Component
 from typer.testing import CliRunner
 
 import viewing
@@ -21,18 +20,9 @@ from ricciscope.study import analyses, comparison, uncertainty
 from ricciscope_dashboard import cli
 from ricciscope_dashboard.components import perturbing
 from ricciscope_dashboard.routing.view import View
+from viewing import parts
 
 pytestmark = pytest.mark.slow
-
-
-def parts(node):
-    if isinstance(node, list | tuple):
-        for child in node:
-            yield from parts(child)
-    else:
-        yield node
-        if isinstance(node, Component):
-            yield from parts(getattr(node, "children", None))
 
 
 def drawn(address):

@@ -5,7 +5,6 @@ import json
 
 import pandas as pd
 import pytest
-from dash.development.base_component import Component
 from typer.testing import CliRunner
 
 import ricciscope as rs
@@ -14,21 +13,11 @@ from ricciscope.jobs.scheduler import NotReadyError
 from ricciscope.study import analyses, uncertainty
 from ricciscope.study.analyses import GroupNetwork
 from ricciscope_dashboard import cli, shell
-from viewing import drawn, posted
+from viewing import drawn, parts, posted
 
 pytestmark = pytest.mark.slow
 
 EDGE = ("EWSR1", "FLI1")
-
-
-def parts(node):
-    if isinstance(node, list | tuple):
-        for child in node:
-            yield from parts(child)
-    else:
-        yield node
-        if isinstance(node, Component):
-            yield from parts(getattr(node, "children", None))
 
 
 def shown(address, fragment=shell.page):

@@ -17,6 +17,7 @@ from ricciscope.folders import cache_folder
 from ricciscope.jobs import Job, caching, check_stop, content_key, memo, run
 from ricciscope.jobs.cache import ResultCache
 from ricciscope.jobs.context import StoppedError, changed
+from ricciscope.stats.draws import plan_draws
 from viewing import from_the_cache
 
 
@@ -81,6 +82,18 @@ def test_a_stopped_job_ends_within_its_chunk_and_resumes():
     assert ended.wait(5)
     assert cached(squares(computed)) == 55
     assert sorted(computed) == list(range(6))
+
+
+def test_a_chunk_of_draws_stops_between_two_draws():
+    drawn, stop = [], threading.Event()
+
+    def draw(_):
+        drawn.append(stop.set())
+        return np.zeros(1)
+
+    with pytest.raises(StoppedError), changed(stops=(stop,)):
+        run(plan_draws("Draws", "draws", draw, count=100, seed=0, per_chunk=50), workers=1)
+    assert len(drawn) == 1
 
 
 def test_a_second_caller_joins_the_first():

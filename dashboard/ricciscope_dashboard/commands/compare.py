@@ -9,7 +9,6 @@ import typer
 
 from ricciscope_dashboard.commands.options import Out, StudyId, Top, Workers
 
-_EXCEL_ROWS = 1_048_575
 # A terminal has no room for all the columns of these; the file has them.
 _PRINTED = {
     "edges": ["case", "control", "difference", "raw_difference", "p_value", "q_value"],
@@ -47,6 +46,7 @@ def compare(
 ) -> None:
     """Compare the curvature of two groups, with p-values from permuting patients."""
     from ricciscope.errors import LimitError
+    from ricciscope.io.export import EXCEL_ROWS
     from ricciscope.io.sbml import read_metabolic_network
     from ricciscope.narrative import comparison as sentences
     from ricciscope.results import comparison as tables
@@ -69,7 +69,7 @@ def compare(
         else:
             chosen = choose(case, control)
             size = pair_count(chosen.groups) if table == "pairs" else 0
-            if out and out.suffix.lower() == ".xlsx" and size > _EXCEL_ROWS:
+            if out and out.suffix.lower() == ".xlsx" and size > EXCEL_ROWS:
                 raise LimitError(f"An Excel sheet cannot hold {size:,} pairs. Write them as .csv.")
             result = comparison.compare(chosen, permutations=permutations, rng=seed)
             said = sentences.overview(chosen, result)

@@ -17,7 +17,6 @@ from ricciscope_dashboard.routing.view import Changes
 
 _ROW_HEIGHT = 34
 _UNDER_SOURCES = {
-    "wrapHeaderText": True,
     "cellClassRules": {
         "yes": f"params.value == '{YES}'",
         "unknown": f"params.value == '{NO_DATA}'",
@@ -77,16 +76,16 @@ def grid(
     filled = {name: values for name, values in fields.items() if len(values)}
     options: dict[str, object] = {
         "rowHeight": _ROW_HEIGHT,
-        "headerHeight": 36,
+        "headerHeight": 44,
         "tooltipShowDelay": 300,
     }
     # Tab leaves the table, or it would have to pass every cell; the arrow keys move within it.
     options |= {f"tabToNext{part}": {"function": "false"} for part in ("Cell", "Header")}
-    height, sources = _ROW_HEIGHT * max(min(rows, len(table)), 2) + 40, [c.source for c, _ in shown]
+    height, sources = _ROW_HEIGHT * max(min(rows, len(table)), 2) + 48, [c.source for c, _ in shown]
     if any(sources):
         columns = _under_sources(columns, sources)
         options |= {"headerHeight": 56, "groupHeaderHeight": 30}
-        height += 60  # the taller headers, and a scroll bar
+        height += 52  # the taller headers, and a scroll bar
     columns += [dict(_LINKS)] if links else []
     # Another table gets another grid: one that is used again keeps formats, sorting and filters.
     name = f"grid-{content_key('grid', columns, fields['name'])[:12]}"
@@ -94,7 +93,7 @@ def grid(
         id=name,
         rowData=[dict(zip(filled, row, strict=True)) for row in zip(*filled.values(), strict=True)],
         columnDefs=columns,
-        defaultColDef={"flex": 1, "minWidth": 92, "filter": True}
+        defaultColDef={"flex": 1, "minWidth": 92, "filter": True, "wrapHeaderText": True}
         | (_UNDER_SOURCES if any(sources) else {}),
         dashGridOptions=options,
         rowClassRules={"chosen": f"isChosen(params.data, '{chosen}')"},

@@ -15,13 +15,13 @@ from ricciscope_dashboard.routing.waiting import answering
 
 Table: TypeAlias = Callable[[View], ResultTable]
 
-_TABLES: dict[str, Table] = {}
+TABLES: dict[str, Table] = {}
 _NETWORKS: set[Table] = set()
 
 
 def exported(table: Table) -> Table:
     """Let a function from the view to a table be downloaded under its own name."""
-    if _TABLES.setdefault(table.__name__, table) is not table:
+    if TABLES.setdefault(table.__name__, table) is not table:
         raise ValueError(f"Two tables are named {table.__name__}")
     return table
 
@@ -42,11 +42,11 @@ def file_stem(view: View, name: str) -> str:
 
 def download(name: str, kind: str) -> flask.Response:
     """The table at the request's `address`; only those `rows`, if a grid is filtered."""
-    if name not in _TABLES or kind not in kinds(_TABLES[name]):
+    if name not in TABLES or kind not in kinds(TABLES[name]):
         flask.abort(404)
     asked = flask.request.get_json()
     with answering(asked["address"]) as view:
-        table = _TABLES[name](view)
+        table = TABLES[name](view)
         if "rows" in asked:
             kept = set(asked["rows"])
             filters = {"filtered in the table by": ", ".join(asked["filters"])}

@@ -61,6 +61,7 @@ class Page:
     """Attributes:
     parameters: All that it reads, but for those of the `SHELL`.
     search: What the top bar's gene search changes here; by default it opens the network.
+    usual_group: The group until the user chooses one; by default the first.
     """
 
     path: str
@@ -70,6 +71,7 @@ class Page:
     parameters: Sequence[Parameter[Any]] = ()
     search: Changes = field(default_factory=dict)
     in_menu: bool = True
+    usual_group: Callable[[Study], str | None] = lambda _: None
 
 
 PAGES: dict[str, Page] = {}
@@ -147,7 +149,7 @@ class View:
 
     @property
     def group(self) -> str:
-        return self.study.choose_group(self[GROUP] or None)
+        return self.study.choose_group(self[GROUP] or self.page.usual_group(self.study))
 
     @property
     def network(self) -> NetworkArrays:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ricciscope.jobs import Array, slices
+from ricciscope.jobs import Array, check_stop, slices
 from ricciscope.transport.kernel import inner, kernel, kernel_input
 
 FAR = 64
@@ -51,7 +51,8 @@ def distance_rows(graph: Adjacency, lengths: Array, sources: Array, *, workers: 
         _fill_rows(graph.start, graph.head, arc_lengths, sources[batch], rows[batch])
 
     with ThreadPoolExecutor(workers) as pool:
-        list(pool.map(fill, slices(len(sources), 4 * _LANES)))
+        for _ in pool.map(fill, slices(len(sources), 4 * _LANES)):
+            check_stop()
     return rows
 
 

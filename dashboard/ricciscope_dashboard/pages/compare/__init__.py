@@ -51,4 +51,12 @@ _PARAMETERS: list[Parameter[Any]] = [
     *(GROUP, FOCUS, THRESHOLD, GENE, EDGE, SECTIONS.parameter),
     *(one for part in (scope, pairs, genes, changes, subtypes, flow) for one in part.PARAMETERS),
 ]
-page = Page("compare", "Compare", "compare", _draw, _PARAMETERS, search={GENE: VALUE})
+page = Page(
+    "compare",
+    "Compare",
+    "compare",
+    _draw,
+    _PARAMETERS,
+    search={GENE: VALUE},
+    usual_group=scope.usual_case,
+)

@@ -21,8 +21,8 @@ from ricciscope_dashboard.routing.view import GROUP, STUDY, VALUE, Text, View
 
 AGAINST = Choice(
     "against",
-    lambda view: [group for group in view.study.groups if group != view[GROUP]],
-    lambda view: comparison.choose_groups(view.study, view[GROUP] or None, None)[1],
+    lambda view: [group for group in view.study.groups if group != view.group],
+    lambda view: comparison.choose_groups(view.study, view.group, None)[1],
     follows=True,
 )
 COMMON = Text("common", follows=True)
@@ -56,7 +56,11 @@ def contrast(view: View) -> Contrast:
 def groups(view: View) -> tuple[str, str]:
     """The top bar's group against another. Until one is chosen, normal tissue is the control."""
     view.study.expression_of()  # the first thing to say of a study that has none
-    return comparison.choose_groups(view.study, view[GROUP] or None, view[AGAINST])
+    return comparison.choose_groups(view.study, view.group, view[AGAINST])
+
+
+def usual_case(study: Study) -> str | None:
+    return comparison.choose_groups(study, None, None)[0] if len(study.groups) > 1 else None
 
 
 def common_group(view: View) -> str:
