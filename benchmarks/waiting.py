@@ -17,10 +17,10 @@ import time
 import numpy as np
 import pandas as pd
 import psutil
-from interfaces import Server, Tab, in_browser, report, seconds
 from playwright.sync_api import sync_playwright
 
 import ricciscope as rs
+from interfaces import Server, Tab, in_browser, report, seconds
 from ricciscope.warm_up import compile_kernels
 
 KNOCKOUTS = [{"out": gene} for gene in ("BTK", "KEL", "CBL", "WT1", "CRKL", "SERP2")]

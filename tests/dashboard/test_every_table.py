@@ -32,8 +32,8 @@ def faults_of(address):
             assert all(map(table.file, kinds(TABLES[name])))
             labels = Counter(column.label for column, _ in table.shown())
             yield from (f"{name}: two columns are {label}" for label, n in labels.items() if n > 1)
-            if "study" not in table.about():
-                yield f"{name} does not name its study"
+            if "source" not in table.about():
+                yield f"{name} does not name its source"
             for node in inside:
                 if classes(node) == {"note", "warning"} and node.children[0] not in table.cautions:
                     yield f"{name} lacks the caution {node.children}"

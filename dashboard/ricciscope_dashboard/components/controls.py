@@ -10,12 +10,6 @@ from ricciscope_dashboard.routing.markup import Node, data
 from ricciscope_dashboard.routing.parameters import Bounded, Choice, Options
 from ricciscope_dashboard.routing.view import VALUE, Changes, View
 
-SEARCHABLE: dict[str, Any] = {
-    "searchable": True,
-    "limit": 30,
-    "selectFirstOptionOnChange": True,
-    "nothingFoundMessage": "Not in this network",
-}
 SMALL: dict[str, Any] = {"inline": True, "size": "xs"}
 
 

@@ -8,13 +8,19 @@ from dash import html
 
 from ricciscope.io import gene_names
 from ricciscope_dashboard.components.base import icon
-from ricciscope_dashboard.components.controls import SEARCHABLE, control
+from ricciscope_dashboard.components.controls import control
 from ricciscope_dashboard.routing.markup import Node, data
 from ricciscope_dashboard.routing.parameters import Gene, Genes
 from ricciscope_dashboard.routing.view import Changes, View
 from ricciscope_dashboard.routing.waiting import answering
 
-BY_ANY_NAME: dict[str, Any] = {**SEARCHABLE, "filter": {"function": "genes"}, **data(genes="")}
+BY_ANY_NAME: dict[str, Any] = {
+    "searchable": True,
+    "limit": 30,
+    "selectFirstOptionOnChange": True,
+    "filter": {"function": "genes"},
+    **data(genes=""),
+}
 """The props of a list of the group's genes, or of their pairs, that assets/genes.js searches."""
 
 

@@ -12,7 +12,7 @@ from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.caveats import fusion_caveat
 from ricciscope_dashboard.components.edge_certainty import curves_so_far
-from ricciscope_dashboard.components.gene_boxes import gene_search, one_gene
+from ricciscope_dashboard.components.gene_boxes import BY_ANY_NAME, gene_search, one_gene
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
 from ricciscope_dashboard.components.perturbing import RECOMPUTED, leading_gene, restore, shown
 from ricciscope_dashboard.components.tables import cautions, grid
@@ -113,7 +113,7 @@ def toolbar(view: View) -> Node:
         changes={EDGES: VALUE, GENE: None},
         placeholder="Type a gene",
         maxValues=EDGES.most,
-        **controls.SEARCHABLE | controls.SMALL,
+        **BY_ANY_NAME | controls.SMALL,
     )
     gene = one_gene(view, GENE, "or all edges of", w="8rem", **controls.SMALL)
     return row(edges, gene, network.perturbation and restore())

@@ -25,7 +25,7 @@ from ricciscope_dashboard.components.drawing import (
     positions,
 )
 from ricciscope_dashboard.components.edge_certainty import chosen
-from ricciscope_dashboard.components.gene_boxes import several_genes
+from ricciscope_dashboard.components.gene_boxes import BY_ANY_NAME, several_genes
 from ricciscope_dashboard.components.panel import columns, graph, heading, panel
 from ricciscope_dashboard.components.perturbing import RECOMPUTED, TRIED, tried
 from ricciscope_dashboard.components.tables import facts, short_table
@@ -155,7 +155,7 @@ def dampening(view: View) -> Node:
     if (edge := view[DAMPEN]) is None:
         visible = _visible(view)
         edges = {pair_token(pair): pair_name(pair) for pair in visible.label(visible.edges)}
-        choose = controls.pick(DAMPEN, "Edge", edges, None, searchable=True, limit=50, size="xs")
+        choose = controls.pick(DAMPEN, "Edge", edges, None, size="xs", **BY_ANY_NAME)
         return panel(view, "Dampen an edge", choose)
     title, tools = f"Dampen {pair_name(edge)}", [action("Restore", {DAMPEN: None, STEP: None})]
     if set(edge) & set(view[OUT]):

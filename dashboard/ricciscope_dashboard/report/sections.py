@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from plotly.io.json import to_json_plotly
 
-from ricciscope.columns.network import NETWORK
 from ricciscope.jobs import run
 from ricciscope.narrative.network import at_threshold
 from ricciscope.narrative.story import STEPS, Story
@@ -18,12 +17,12 @@ from ricciscope.results.table import ResultTable
 from ricciscope.stats.support import EdgeFilter
 from ricciscope.study import subtypes
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.figures.certainty import intervals
+from ricciscope_dashboard.figures.certainty import edge_intervals
 from ricciscope_dashboard.figures.curves import evolution
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.networks import network_figure
 from ricciscope_dashboard.figures.screens import effects
-from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, Figure, group_colours, marked
+from ricciscope_dashboard.figures.style import Figure, group_colours, marked
 from ricciscope_dashboard.figures.targets import funnel
 from ricciscope_dashboard.figures.transport import routes
 
@@ -124,16 +123,8 @@ def _shortlist(story: Story) -> Exhibit:
 
 def _certainty(story: Story) -> Exhibit:
     table = uncertainty.support(story.network, story.certainty, story.threshold)
-    rows, resamples = table.rows, story.certainty.settings["resamples"]
-    drawn = intervals(
-        rows.set_axis(list(map(pair_name, rows.index))),
-        "critical",
-        [{}] * len(table),
-        title=NETWORK["critical"].label,
-        limit=CURVATURE_LIMIT,
-        remarks=[f"passes in {n} of {resamples}" for n in rows["times_passed"]],
-        line=story.threshold,
-    )
+    resamples = story.certainty.settings["resamples"]
+    drawn = edge_intervals(table.rows, [{}] * len(table), story.threshold, resamples)
     shown = table.only("critical", "strength", "low", "high", "times_passed")
     return Exhibit(drawn, "The filter keeps what lies right of the dotted line.", 220, shown)
 
