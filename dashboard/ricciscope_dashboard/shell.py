@@ -77,12 +77,12 @@ def _unfilled(name: str) -> Node:
 
 @fragment
 def page(view: View) -> Node:
-    return html.Div(view.page.draw(view), className="page", **data(title=view.page.title))
+    return html.Div(view.page.draw(view), className="page")
 
 
 @fragment
 def links(view: View) -> Node:
-    return [
+    entries = [
         html.Div(
             link(view, [icon(entry.icon), entry.title], path, {CLEAR: "as left"}, look=""),
             **{"aria-current": "page" if path == view[PAGE] else "false"},
@@ -90,6 +90,7 @@ def links(view: View) -> Node:
         for path, entry in PAGES.items()
         if entry.in_menu
     ]
+    return [*entries, html.Span(hidden=True, **data(title=view.page.title))]
 
 
 @fragment

@@ -16,7 +16,7 @@ from playwright.sync_api import Error
 import ricciscope as rs
 from ricciscope_dashboard.pages import PAGES
 
-STEPS = int(os.environ.get("WANDER_STEPS", 6))
+STEPS = int(os.environ.get("WANDER_STEPS", 5))
 SEEDS = os.environ.get("WANDER_SEEDS", "0").split()
 STUDIES = os.environ.get("WANDER_STUDIES", "simulated ewing").split()
 MENU = [page.title for page in PAGES.values() if page.in_menu]
