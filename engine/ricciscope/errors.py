@@ -1,7 +1,8 @@
 """The one family of errors. Each message is written to be shown to a user as it is."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 
 class RicciScopeError(Exception):
@@ -14,6 +15,33 @@ class InputError(RicciScopeError, ValueError):
 
 class UnknownGeneError(InputError):
     """A gene that was asked for is not in the network."""
+
+
+class Reading(NamedTuple):
+    """One way to read a file: the option's `value`, and the first `rows` as it would give them."""
+
+    value: str
+    label: str
+    rows: Sequence[Sequence[str]] = ()
+
+
+class AmbiguousError(InputError):
+    """A file has several plausible `readings`. The `option` of its reader settles it.
+
+    The wizard shows each reading and asks; the command names its own spelling of the option.
+    """
+
+    def __init__(self, question: str, option: str, readings: Sequence[Reading]) -> None:
+        super().__init__(question, option, readings)
+        self.question, self.option, self.readings = question, option, readings
+
+    def __str__(self) -> str:
+        return self.naming(lambda value: f"{self.option}={value!r}")
+
+    def naming(self, spelling: Callable[[str], str]) -> str:
+        """The question, with what to write for each reading."""
+        ways = "; ".join(f"{spelling(one.value)} for {one.label}" for one in self.readings)
+        return f"{self.question} Give {ways}."
 
 
 class LimitError(InputError):
