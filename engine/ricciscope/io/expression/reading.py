@@ -69,12 +69,16 @@ def read_expression(
     genes_in: Orientation | None = None,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
+    measure: str | None = None,
+    leave_out: str | Sequence[str] = (),
 ) -> Expression:
     """Read a table, GCT, GEO series matrix or h5ad file, or a list or folder of GDC STAR files.
 
     like: an earlier result, whose genes and fitted normalisation these samples get.
     platform: a table of the array's probes and their genes.
     classes: a CLS file; it becomes the annotation "class".
+    measure: one of a sample's several measures, an R file's object or an h5ad layer.
+    leave_out: samples to drop, as a list or joined by commas.
     scale, genes_in, sheet, decimal: inferred unless given.
     """
     if not isinstance(path, str | PathLike | Sequence):
@@ -87,6 +91,8 @@ def read_expression(
     if classes is not None:
         labels = read_classes(classes, list(matrix.values.columns))
         matrix = replace(matrix, annotations=matrix.annotations.assign(**{"class": labels}))
+    names = leave_out.split(",") if isinstance(leave_out, str) else leave_out
+    matrix = replace(matrix, values=matrix.values.drop(columns=list(names), errors="ignore"))
     return _prepare(matrix, scale, like, known)
 
 
