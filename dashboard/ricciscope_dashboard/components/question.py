@@ -1,0 +1,27 @@
+"""A reader's question: the first rows under each reading, and a button for each."""
+
+from collections.abc import Sequence
+
+from dash import html
+
+from ricciscope.errors import AmbiguousError, Reading
+from ricciscope_dashboard.components.base import row
+from ricciscope_dashboard.routing.markup import Node, action
+
+
+def question(error: AmbiguousError, key: str) -> Node:
+    """Each button writes its reading's value to the parameter `key`."""
+    readings = [_reading(reading, key) for reading in error.readings]
+    return html.Div([html.P(error.question, role="alert"), *readings], className="question")
+
+
+def _reading(reading: Reading, key: str) -> Node:
+    label = reading.label[:1].upper() + reading.label[1:]
+    button = row(action(label, {key: reading.value}, look="button primary"))
+    return html.Div([button, _table(reading.rows) if reading.rows else None], className="reading")
+
+
+def _table(rows: Sequence[Sequence[str]]) -> Node:
+    header = html.Thead(html.Tr([html.Th(cell) for cell in rows[0]]))
+    body = html.Tbody([html.Tr([html.Td(cell) for cell in cells]) for cells in rows[1:]])
+    return html.Div(html.Table([header, body]), className="first-rows", tabIndex=0)
