@@ -80,7 +80,7 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
         ("gene;A\nTP53;1,5\nMYC;2,5\nJUN;1.25\n", "row 4"),
         ('gene,A\nTP53,1\n"JUN,2\nMYC,3\n', "quote"),
         ('gene,A\nTP53,"1\nJUN,2\nMYC,3\n', "quote"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (b"\x89PNG\r\n\0\0\0", "not text"),
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
     ],
 )

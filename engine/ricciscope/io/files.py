@@ -1,6 +1,7 @@
 """A file's bytes, unpacked within the limits."""
 
 import gzip
+import math
 import os
 import unicodedata
 import zlib
@@ -9,12 +10,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
+from charset_normalizer import from_bytes
+
 from ricciscope.errors import InputError, RicciScopeError
 from ricciscope.io import limits
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 _CHUNK_BYTES = 2**22
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Excel's three, the strictest first
 
 
 def suffix_of(path: FilePath) -> str:
@@ -39,16 +43,18 @@ def reading_as(kind: str, source: str) -> Iterator[None]:
         ) from error
 
 
-def read_bytes(path: FilePath) -> bytes:
-    """The content of a plain or gzipped file."""
+def read_bytes(path: FilePath, most: int | None = None) -> bytes:
+    """The content of a plain or gzipped file, or its first `most` bytes."""
     path = Path(path)
     try:
         limits.check_limit(path.name, path.stat().st_size, limits.MAX_BYTES, "bytes")
         with path.open("rb") as file:
             if not file.peek(2).startswith(b"\x1f\x8b"):
-                return file.read()
+                return file.read(most)
             chunks, size = [], 0
             with gzip.open(file) as unpacked:
+                if most:
+                    return unpacked.read(most)
                 while chunk := unpacked.read(_CHUNK_BYTES):
                     size += len(chunk)
                     limits.check_unpacked(path.name, size, file.tell())
@@ -61,15 +67,12 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
-    """UTF-8 as text, with accents in one spelling so that equal names compare equal."""
-    fix = "Save it as “CSV UTF-8” or as an Excel workbook."
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        row = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{source}, row {row}: the encoding is not UTF-8. {fix}") from error
-    if "\0" in text:
-        raise InputError(f"{source} holds NUL bytes, so it is not UTF-8 text. {fix}")
+    """Bytes as text, with accents in one spelling so that equal names compare equal."""
+    # A table is no prose: judged by its looks, a short one's “−3” would become “âˆ’3”.
+    possible = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    found = min(possible, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if found is None or "\0" in (text := str(found)):
+        raise InputError(f"{source} is not text. Save it as “CSV UTF-8” or as an Excel workbook.")
     return unicodedata.normalize("NFC", text)
 
 

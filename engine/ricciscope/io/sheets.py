@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
 from ricciscope.io.files import FilePath, read_text, suffix_of
+from ricciscope.io.formats import check_slot
 from ricciscope.io.orientation import SAMPLE_COLUMN
 from ricciscope.io.receipts import Receipt, file_note, listing, note
 from ricciscope.io.sample_names import match_samples
@@ -18,6 +19,7 @@ from ricciscope.io.tables.reading import Table, read_table
 
 # A lone "-" is a label, as in ER status, and so is "none".
 _NO_LABEL = re.compile(r"|na|#?n/a|<na>|nan|null|#[a-z/0]+[!?]|\[not \w+\]|\[unknown\]", re.I)
+_CLASS_ORDERS = {"appearance": "GSEA's reading", "number": "GenePattern's reading"}
 _COUNTER = re.compile(r"|x|v?1|n[or]?|num(ber)?|index|row(names?|number)?|unnamed\d+")
 
 
@@ -34,12 +36,14 @@ def read_sample_sheet(
     *,
     id_column: str | None = None,
     sheet: str | None = None,
+    class_order: str | None = None,
 ) -> SampleSheet:
     """Read any table or a CLS file. The ids are in the column that names most of the `samples`."""
     samples = list(samples)
+    check_slot(path, "sheet", sheet=sheet)
     if suffix_of(path) == ".cls":
         receipt = file_note(Path(path).name, "classes in the order of the samples")
-        return SampleSheet(read_classes(path, samples).to_frame(), receipt)
+        return SampleSheet(read_classes(path, samples, class_order).to_frame(), receipt)
     table = read_table(path, sheet=sheet)
     column = table.require(id_column) if id_column else _find_ids(table, samples)
     if match_samples(samples, [table.columns[column]]):
@@ -90,8 +94,13 @@ def tidy_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
     )
 
 
-def read_classes(path: FilePath, samples: Sequence[str]) -> pd.Series:
-    """The classes of a CLS file, which lists them in the order of the samples."""
+def read_classes(path: FilePath, samples: Sequence[str], order: str | None = None) -> pd.Series:
+    """The classes of a CLS file, which lists them in the order of the samples.
+
+    GSEA gives numbered labels their names by "appearance", and GenePattern by "number".
+    """
+    if order not in (None, *_CLASS_ORDERS):
+        raise InputError(f'`class_order` must be "appearance" or "number", not {order!r}.')
     source = Path(path).name
     lines = [line for line in read_text(path).splitlines() if line.strip()]
     if len(lines) < 3 or not lines[1].lstrip().startswith("#"):
@@ -104,17 +113,39 @@ def read_classes(path: FilePath, samples: Sequence[str]) -> pd.Series:
             f"{source} has {len(labels):,} labels for {len(samples):,} samples. "
             "Give the CLS file that belongs to this expression file."
         )
-    seen = list(dict.fromkeys(labels))
+    seen, numbers = list(dict.fromkeys(labels)), [str(n) for n in range(len(names))]
+    if set(seen) == {str(n + 1) for n in range(len(names))}:
+        numbers = sorted(seen, key=int)
     if set(seen) <= set(names):
-        seen = names
-    elif set(seen) <= set(numbers := [str(n) for n in range(len(names))]):
-        seen = numbers
-    if len(seen) != len(names):
+        return pd.Series(labels, samples, name="class")
+    possible = {"appearance": len(seen) == len(names), "number": set(seen) <= set(numbers)}
+    ways = {
+        way: pd.Series([names[keys.index(label)] for label in labels], samples, name="class")
+        for way, keys in (("appearance", seen), ("number", numbers))
+        if possible[way]
+    }
+    if not ways:
         raise InputError(
             f"{source} names the classes {name_some(names)} but uses {name_some(seen)}. "
             "Make its second and third rows agree."
         )
-    return pd.Series(labels, samples, name="class").map(dict(zip(seen, names, strict=True)))
+    if order is None and len(ways) > 1 and seen != numbers:
+        firsts = [labels.index(label) for label in seen]
+        raise AmbiguousError(
+            f"{source} starts with the label {seen[0]}, and programs differ on which class each "
+            "number stands for.",
+            "class_order",
+            [
+                Reading(
+                    way,
+                    f"{_CLASS_ORDERS[way]}: "
+                    + name_some(f"{samples[n]} is {found.iloc[n]}" for n in firsts),
+                    [["sample", "class"], *([samples[n], found.iloc[n]] for n in firsts)],
+                )
+                for way, found in ways.items()
+            ],
+        )
+    return ways.get(order or "", next(iter(ways.values())))
 
 
 def _find_ids(table: Table, samples: Sequence[str]) -> int:

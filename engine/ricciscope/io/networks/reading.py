@@ -38,6 +38,7 @@ def read_network(
     info: FilePath | None = None,
     min_score: float = 700,
     sheet: str | None = None,
+    ends: str | None = None,
     update_symbols: bool = True,
 ) -> nx.Graph:
     """Read an edge list, SIF, GraphML, HPRD, BioGRID or STRING file.

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -86,6 +87,11 @@ class Table:
         """The whole table as trimmed text, by row number."""
         return pd.concat(map(self.text, range(len(self.columns))), axis=1)
 
+    def top(self, columns: Sequence[int]) -> list[list[str]]:
+        """The names and first rows of some columns, to show with a question."""
+        below = zip(*(_trim(self.cells[n][:4]).to_pylist() for n in columns), strict=True)
+        return [[self.columns[n] or f"column {n + 1}" for n in columns], *map(list, below)]
+
     def numbers(self, columns: Sequence[int]) -> NDArray[np.float64]:
         """Rows by columns, NaN where missing. A cell that is no number is named and refused."""
         mark = self.decimal or self._decimal_mark(columns)
@@ -138,17 +144,39 @@ def read_table(
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
     separator: str | None = None,
+    fits: Callable[[Table], bool] | None = None,
 ) -> Table:
     """Read a table, passing over comments, titles, and empty rows and columns.
 
     The separator, header row, sheet and decimal mark are inferred unless given.
     With `header=False` rows may have any length, as in SIF and GMT files.
+    `fits` tells, from its first rows, whether a worksheet could be the one that is wanted.
     """
     source, data = Path(path).name, read_bytes(path)
-    form = None
-    if data.startswith(WORKBOOK_SIGNATURES):
-        sheet, data = sheet_as_text(data, source, sheet)
-        form, separator = f"Excel sheet “{sheet}”", "\t"
+    if not data.startswith(WORKBOOK_SIGNATURES):
+        return parse_table(data, source, header=header, decimal=decimal, separator=separator)
+
+    def top_fits(text: bytes) -> bool:
+        with suppress(InputError):
+            return bool(fits and fits(parse_table(text, source, header=header, worksheet="top")))
+        return False
+
+    sheet, data = sheet_as_text(data, source, sheet, top_fits if fits else None)
+    return parse_table(data, source, header=header, decimal=decimal, worksheet=sheet)
+
+
+def parse_table(
+    data: bytes,
+    source: str,
+    *,
+    header: bool = True,
+    decimal: DecimalMark | None = None,
+    separator: str | None = None,
+    worksheet: str | None = None,
+) -> Table:
+    """As `read_table`, for text in memory. That of a `worksheet` is split by tabs."""
+    form = worksheet and f"Excel sheet “{worksheet}”"
+    separator = "\t" if worksheet else separator
     if not data.isascii() or b"\0" in data:
         data = decode(data, source).encode()
     try:

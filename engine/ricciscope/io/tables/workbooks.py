@@ -4,13 +4,15 @@ import csv
 import io
 import re
 import zipfile
+from collections.abc import Callable, Sequence
 from functools import reduce
+from pathlib import Path
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from ricciscope.errors import InputError, LimitError, name_some
+from ricciscope.errors import AmbiguousError, InputError, LimitError, Reading, name_some
 from ricciscope.io import limits
-from ricciscope.io.files import reading_as
+from ricciscope.io.files import FilePath, read_bytes, reading_as
 
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
@@ -21,33 +23,74 @@ _PLACED = re.compile(
     re.VERBOSE,
 )
 _SPARSEST = 20  # cells in a large sheet's rectangle for each that is filled
+_TOP_ROWS = 2000
 _SMALL_CELLS = 2_000_000
 
 
-def sheet_as_text(data: bytes, source: str, sheet: str | None) -> tuple[str, bytes]:
-    """The name and text of the chosen sheet, or else of the one that dwarfs the others."""
+def worksheets(path: FilePath) -> list[str]:
+    """The names of a workbook's visible worksheets; none for any other file."""
+    if not read_bytes(path, 4).startswith(WORKBOOK_SIGNATURES):
+        return []
+    with reading_as("an Excel workbook", Path(path).name):
+        return _open(read_bytes(path), Path(path).name)[1]
+
+
+def sheet_as_text(
+    data: bytes, source: str, sheet: str | None, fits: Callable[[bytes], bool] | None = None
+) -> tuple[str, bytes]:
+    """The name and text of a worksheet.
+
+    Unless it is named, it is the one whose top `fits`, or else the one that dwarfs the others.
+    """
     with reading_as("an Excel workbook", source):
-        if data.startswith(_ZIP):
-            _check_archive(data, source)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        found = [
+        book, names = _open(data, source)
+        if sheet is not None and sheet not in names:
+            raise InputError(f"{source} has no worksheet “{sheet}”, only {name_some(names, 20)}.")
+        pages = [
             book.get_sheet_by_name(name, load_merged_cells=False)
             for name in names
             if sheet in (None, name)
         ]
-        found.sort(key=lambda page: page.height * page.width, reverse=True)
-        sizes = [page.height * page.width for page in found if page.width > 1 and page.height > 1]
-        if not found or (len(sizes) > 1 and sizes[0] < 3 * sizes[1]):
-            raise InputError(
-                f"{source} has the sheets {name_some(names)}. Name the worksheet to read."
+        pages = [page for page in pages if page.height] or pages[:1]
+        if len(pages) > 1:
+            fitting = [page for page in pages if fits and fits(_text(page, _TOP_ROWS))]
+            pages = fitting or _largest(pages)
+        if len(pages) > 1:
+            raise AmbiguousError(
+                f"{source} has the worksheets {name_some(names)}. Which is meant?",
+                "sheet",
+                [Reading(page.name, f"the worksheet “{page.name}”", _top(page)) for page in pages],
             )
-        text = io.StringIO()
-        csv.writer(text, delimiter="\t").writerows(
-            [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-            for row in found[0].to_python(skip_empty_area=False)
-        )
-    return found[0].name, text.getvalue().encode()
+        return pages[0].name, _text(pages[0])
+
+
+def _open(data: bytes, source: str) -> tuple[CalamineWorkbook, list[str]]:
+    if data.startswith(_ZIP):
+        _check_archive(data, source)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return book, [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+
+
+def _largest(pages: list[CalamineSheet]) -> list[CalamineSheet]:
+    """Those that no other dwarfs. Notes in one row or column yield to any table."""
+    tables = [page for page in pages if page.width > 1 and page.height > 1] or pages
+    most = max(page.height * page.width for page in tables)
+    return [page for page in tables if 3 * page.height * page.width > most]
+
+
+def _cells(row: Sequence[object]) -> list[object]:
+    return [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+
+
+def _top(page: CalamineSheet) -> list[list[str]]:
+    return [list(map(str, _cells(row[:8]))) for row in page.to_python(nrows=5)]
+
+
+def _text(page: CalamineSheet, rows: int | None = None) -> bytes:
+    text = io.StringIO()
+    cells = page.to_python(skip_empty_area=False, nrows=rows)
+    csv.writer(text, delimiter="\t").writerows(map(_cells, cells))
+    return text.getvalue().encode()
 
 
 def _check_archive(data: bytes, source: str) -> None:
