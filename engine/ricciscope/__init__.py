@@ -27,8 +27,16 @@ from ricciscope.stats.per_sample import sample_curvature
 from ricciscope.stats.recipe import Recipe
 from ricciscope.stats.screen_stability import screen_stability
 from ricciscope.stats.support import edge_support, edge_uncertainty
+from ricciscope.storage.corrections import (
+    label_samples,
+    remove_samples,
+    rename_label,
+    replace_sheet,
+    set_network_samples,
+)
 from ricciscope.storage.editing import (
     add_samples,
+    clear_history,
     delete_study,
     open_study_file,
     rename_study,
@@ -36,6 +44,8 @@ from ricciscope.storage.editing import (
     save_study,
     set_groups,
     store_study,
+    study_history,
+    undo_change,
 )
 from ricciscope.storage.importing import draft_study
 from ricciscope.storage.library import list_studies, open_study
@@ -49,6 +59,7 @@ __all__ = [
     "Settings",
     "add_samples",
     "agreement",
+    "clear_history",
     "cluster_samples",
     "cohort_table",
     "compare_all_pairs",
@@ -66,6 +77,7 @@ __all__ = [
     "explain_knockout",
     "gene_modules",
     "knockout_screen",
+    "label_samples",
     "list_studies",
     "marker_genes",
     "on_cluster",
@@ -78,7 +90,10 @@ __all__ = [
     "read_expression",
     "read_metabolic_network",
     "read_network",
+    "remove_samples",
+    "rename_label",
     "rename_study",
+    "replace_sheet",
     "rerun_study",
     "ricci_flow",
     "sample_curvature",
@@ -86,9 +101,12 @@ __all__ = [
     "save_study",
     "screen_stability",
     "set_groups",
+    "set_network_samples",
     "store_study",
     "study",
+    "study_history",
     "surviving_path",
+    "undo_change",
     "ward_clusters",
     "weight_network",
 ]

@@ -8,6 +8,7 @@ import pytest
 
 import ricciscope as rs
 from cohort_files import GENES, write_cohort
+from ricciscope.errors import AmbiguousError
 from ricciscope.io.expression import expression_from_frame
 from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.receipts import describe
@@ -56,10 +57,10 @@ def test_offline_a_study_gives_what_the_plain_functions_do(draft, files):
 def test_the_receipt_names_what_will_be_missed_and_nothing_is_stored(draft, files):
     values = pd.read_csv(files / "tpm.csv", index_col=0)
     values.iloc[GENES.index("MYC"), :6] = 5.5
-    study = draft(values, settings=Settings(focus=("ewsr1", "SYK", "WT1")))
+    study = draft(values, settings=Settings(focus=("ewsr1", "SYK", "MDM2")))
     assert items(study, "Groups too small") == ["rare"]
     assert items(study, "Without a group") == ["S14"]
-    assert items(study, "Absent focus genes") == ["WT1"]
+    assert items(study, "Absent focus genes") == ["MDM2"]
     assert items(study, "Absent focus edges") == ["EWSR1–SYK"]
     assert items(study, "Constant genes") == ["MYC in A"]
     assert set(items(study, "Not measured")) == {"MDM2"}
@@ -103,11 +104,16 @@ def test_a_metabolic_network_is_not_cut_to_a_gene_list(draft, files):
     assert set(editing.store_study(study).curvature_graph) == set(GENES[6:])
 
 
-def test_offline_a_large_network_is_used_whole(files, monkeypatch):
+def test_offline_a_large_network_is_used_whole_only_if_that_is_chosen(files, monkeypatch):
     monkeypatch.setenv("RICCISCOPE_DATA", str(files / "no downloads"))
     monkeypatch.setattr(topologies, "SMALL_NETWORK", 5)
     monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("A wait"))
-    study = draft_study(files / "tpm.csv", network=files / "edges.tsv")
+    given = {"expression": files / "tpm.csv", "network": files / "edges.tsv"}
+    with pytest.raises(AmbiguousError) as asked:
+        draft_study(**given)
+    assert asked.value.option == "genes"
+    assert [reading.value for reading in asked.value.readings] == ["cancer", "all"]
+    study = draft_study(**given, settings=Settings(genes="all"))
     assert set(study.curvature_graph) == set(GENES)
     assert any(entry["warning"] for entry in study.receipt[topologies.CURVATURE])
 

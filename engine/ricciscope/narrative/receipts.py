@@ -5,9 +5,10 @@ from itertools import pairwise
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import Receipt, counted, listing, note
 from ricciscope.network.arrays import as_arrays
-from ricciscope.network.weighting import MIN_SAMPLES, is_constant
+from ricciscope.network.weighting import MIN_SAMPLES
 from ricciscope.study.inputs import PAPER_FOCUS
-from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study
+from ricciscope.study.labels import lookalikes
+from ricciscope.study.model import ALL_SAMPLES, CENTRED, Study, span
 
 PREVIEW = "The receipt shows what other settings would give. They are not stored yet."
 
@@ -29,7 +30,9 @@ def in_a_sentence(study: Study) -> str:
     if study.expression is not None:
         parts.append(counted(len(study.expression), "gene"))
     if study.groups:
-        parts.append(f"a network of {counted(len(study.arrays().edges), 'edge')}")
+        edges = study.network_sizes["edges"]
+        alike = f"a network of {counted(edges.max(), 'edge')}"
+        parts.append(alike if edges.nunique() == 1 else f"networks of {span(edges)} edges")
     held = name_some(parts)
     warnings = sum(entry["warning"] for notes in study.receipt.values() for entry in notes)
     check = {0: "", 1: " One thing needs a look."}.get(warnings, f" {warnings} things need a look.")
@@ -52,6 +55,13 @@ def about_samples(study: Study) -> Receipt:
         receipt = note("Groups", f"By “{study.group_column}”: {name_some(named, most=20)}.")
         unlabelled = study.labels.index[study.labels.isna()]
         receipt += listing("Without a group", "Clustered, but in no group's network", unlabelled)
+        close = lookalikes(study.labels.dropna()).items()
+        text = "Separate groups; if the same is meant, rename one to the other"
+        pairs = (f"“{new}” beside “{old}”" for new, old in close)
+        receipt += listing("Similar labels", text, pairs, warning=True, code="similar-labels")
+    if removed := study.inputs.removed:
+        fit = " That changed no other sample's values." * (study.expression is not None)
+        receipt += note("Removed", f"{counted(removed, 'sample')}, after reading.{fit}")
     if study.expression is None:
         return receipt
     sizes = sizes if len(sizes) else sizes.reindex([ALL_SAMPLES], fill_value=len(study.sheet))
@@ -69,7 +79,7 @@ def about_samples(study: Study) -> Receipt:
 
 def about_analysis(study: Study) -> Receipt:
     """The genes and edges that will be missed, and the time."""
-    receipt = _missed(study) if study.groups else []
+    receipt = _sizes(study) + _missed(study) if study.groups else []
     if study.settings.scale == "centred":
         receipt += note("No distances", CENTRED, warning=True)
     times = []
@@ -78,7 +88,7 @@ def about_analysis(study: Study) -> Receipt:
         seconds = _DISTANCE_SECONDS * len(edges) * samples * (samples - 1) / 2
         times.append(f"{duration(seconds)} for the distances between samples")
     if study.groups:
-        seconds = _CURVATURE_SECONDS * len(study.arrays().edges) ** 2
+        seconds = _CURVATURE_SECONDS * float(study.network_sizes["edges"].max()) ** 2
         times.append(f"{duration(seconds)} for a group's curvature")
     return receipt + (note("Time", f"On one core, {' and '.join(times)}.") if times else [])
 
@@ -96,6 +106,20 @@ def duration(seconds: float) -> str:
     return f"about {float(f'{seconds / size:.1g}'):,.0f} {unit}"
 
 
+def _sizes(study: Study) -> Receipt:
+    alike: dict[str, list[str]] = {}
+    for group, genes, edges in study.network_sizes.itertuples():
+        size = f"{counted(genes, 'gene')} and {counted(edges, 'edge')}"
+        if group in study.networks:
+            behind = study.networks[group].graph.get("samples")
+            size += (
+                f", from {behind:,} samples" if behind else ", from an unknown number of samples"
+            )
+        alike.setdefault(size, []).append(group)
+    text = " ".join(f"{name_some(groups, most=20)}: {size}." for size, groups in alike.items())
+    return note("Each group's network", text, code="sizes")
+
+
 def _missed(study: Study) -> Receipt:
     graph = study.network() if study.curvature_graph is None else study.curvature_graph
     absent = [gene for gene in study.focus if gene not in graph]
@@ -108,9 +132,6 @@ def _missed(study: Study) -> Receipt:
         if a in graph and b in graph and not graph.has_edge(a, b)
     ]
     receipt += listing("Absent focus edges", text, unlinked, warning=chosen)
-    constant = []
-    for group in study.groups if study.expression is not None else ():
-        rows = study.expression_of(group).loc[list(graph)]
-        constant += [f"{gene} in {group}" for gene in rows.index[is_constant(rows.to_numpy())]]
+    constant = [f"{gene} in {one}" for one in study.groups for gene in study.constant_genes(one)]
     text = "Without a correlation, so left out of that group's network"
     return receipt + listing("Constant genes", text, constant, warning=True)

@@ -77,7 +77,8 @@ def write_study(study: Study, file: IO[bytes]) -> None:
         out = _Writer(archive)
         out.json(_MANIFEST, manifest)
         out.json("receipt.json", list(study.receipt.items()))
-        out.json("inputs.json", {"gene_list": inputs.gene_list, "notes": inputs.notes})
+        about = {"gene_list": inputs.gene_list, "notes": inputs.notes, "removed": inputs.removed}
+        out.json("inputs.json", about)
         out.table("sheet", inputs.sheet)
         out.table("distances", study.distances)
         for number, batch in enumerate(filter(None, (inputs.measured, *inputs.added))):
@@ -212,6 +213,7 @@ class _Reader:
             metabolic=self.optional_network("metabolic"),
             gene_list=tuple(map(str, about["gene_list"])),
             notes={name: self.notes(notes) for name, notes in about["notes"].items()},
+            removed=int(about.get("removed", 0)),
         )
 
     def expression(self, folder: str) -> Expression:

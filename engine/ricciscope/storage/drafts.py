@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.io.catalogue import is_present
+from ricciscope.io.catalogue import address_of, data_folder, fetch, is_present
 from ricciscope.io.expression import rescale
 from ricciscope.io.gene_names import Match, find_gene
 from ricciscope.io.genes import ID_TABLE
@@ -16,7 +16,7 @@ from ricciscope.jobs import caching, slow
 from ricciscope.narrative.receipts import about_analysis, about_samples
 from ricciscope.network.weighting import MIN_SAMPLES
 from ricciscope.storage import topologies
-from ricciscope.study.inputs import Inputs, Settings
+from ricciscope.study.inputs import PAPER_FOCUS, Inputs, Settings
 from ricciscope.study.model import Study
 
 MAX_TITLE = 100
@@ -54,13 +54,13 @@ def _redraft(study: Study, settings: Settings) -> Study:
     values = inputs.values()
     genes = study.arrays().genes if values is None else values.index
     group, patient = (
-        _column(inputs, name) for name in (chosen.group_column, chosen.patient_column)
+        sheet_column(inputs, name) for name in (chosen.group_column, chosen.patient_column)
     )
     if group and group == patient:
         raise InputError(f"“{group}” cannot name both the groups and the patients.")
     focus = study.focus
     if settings.focus is not None:
-        focus, remarks = _focus(settings.focus, genes, inputs)
+        focus, remarks = _focus(settings.focus, genes, study)
         inputs = replace(inputs, notes={**inputs.notes, "focus": remarks})
     draft = replace(
         study,
@@ -99,7 +99,8 @@ def checked_title(title: str) -> str:
     return title
 
 
-def _column(inputs: Inputs, name: str | None) -> str | None:
+def sheet_column(inputs: Inputs, name: str | None) -> str | None:
+    """The sheet's column of this name, in any letter case."""
     if not name or name in inputs.sheet:
         return name or None
     alike = [column for column in inputs.sheet if column.casefold() == name.strip().casefold()]
@@ -110,14 +111,25 @@ def _column(inputs: Inputs, name: str | None) -> str | None:
 
 
 def _focus(
-    typed: tuple[str, ...], genes: pd.Index, inputs: Inputs
+    typed: tuple[str, ...], genes: pd.Index, study: Study
 ) -> tuple[tuple[str, ...], Receipt]:
     """The genes under the study's names for them. One that it lacks stays as it was typed."""
-    if inputs.network is None or is_present(ID_TABLE):
-        found = {name: find_gene(name, genes) for name in typed}
-    else:  # a study on the user's own network downloads nothing
-        by_capitals = dict(zip(genes.str.upper(), genes, strict=True))
-        found = {name: Match(by_capitals.get(name.upper())) for name in typed}
+    by_capitals = dict(zip(genes.str.upper(), genes, strict=True))
+    found = {
+        name: Match(name if name in genes else by_capitals.get(name.upper())) for name in typed
+    }
+    own = study.inputs.network
+    familiar = {*PAPER_FOCUS, *study.focus, *(() if own is None else own.genes)}
+    strange = [name for name in typed if not (found[name].symbol or name.upper() in familiar)]
+    if strange and own is not None and not is_present(ID_TABLE):
+        raise InputError(  # a study on the user's own network downloads nothing
+            f"Your files have no gene called {name_some(strange)}. Use their names for the focus "
+            f"genes. To have other names looked up, get {address_of(ID_TABLE)} and put it in "
+            f"{data_folder()}."
+        )
+    for name in strange:
+        fetch(ID_TABLE)
+        found[name] = find_gene(name, genes)
     remarks = " ".join(remark for _, remark in found.values() if remark)
     symbols = dict.fromkeys(match.symbol or name for name, match in found.items())
     return tuple(symbols), note("Focus genes", remarks) if remarks else []
@@ -131,7 +143,7 @@ def _with_topologies(draft: Study, before: Study) -> tuple[Study, dict[str, Rece
     if before.curvature_graph is not None and bearing(draft) == bearing(before):
         sections = topologies.DISTANCES, topologies.CURVATURE
         return draft, {name: before.receipt.get(name, []) for name in sections}
-    built = topologies.build(draft.inputs, draft.settings, draft.measured.values.index)
+    built = topologies.build(draft.inputs, draft.settings, draft.measured)
     changed = replace(draft, clustering_graph=built.clustering, curvature_graph=built.curvature)
     return changed, built.receipt
 

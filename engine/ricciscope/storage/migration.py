@@ -14,6 +14,7 @@ CODES_BY_LABEL = {
     "Interaction types": "types",
     "Other interaction types": "types",
     "Source": "source",
+    "Genes with few reads": "too-few-reads",
 }
 
 _CLUSTER_COLUMN = re.compile(

@@ -16,7 +16,7 @@ from filelock import FileLock
 from ricciscope.folders import home_folder, private_folder
 from ricciscope.jobs import caching, memo, memoised, scheduler, slow
 from ricciscope.jobs.cache import ResultCache
-from ricciscope.storage import uploads
+from ricciscope.storage import history, uploads
 from ricciscope.storage.archive import SUFFIX, Summary, read_study, read_summary, write_study
 from ricciscope.study.model import Study
 from ricciscope.writing import replacing
@@ -92,9 +92,36 @@ def write(study: Study, study_id: str) -> None:
         until_replaced.enter_context(_altering())
 
 
+def revise(study: Study, study_id: str, what: str) -> None:
+    """Write a stored study anew, and keep the version before. Call it while `changing`."""
+    before = _stamp(_path(study_id))
+    step = history.keep(study_id, _path(study_id), what)
+    try:
+        write(study, study_id)
+    finally:
+        if _stamp(_path(study_id)) == before:
+            history.drop(step.file)
+    history.trim(study_id)
+
+
+def restore(study_id: str, step: history.Step) -> None:
+    """Go back to before the latest step. Call it while `changing`."""
+    with _altering():
+        step.file.replace(_path(study_id))
+    history.drop(step.file)
+
+
+def forget_past(study_id: str) -> None:
+    """Remove the history, and the results and uploads, which may stem from earlier versions."""
+    history.erase(study_id)
+    ResultCache().erase(study_id)
+    uploads.erase(study_id)
+
+
 def remove(study_id: str) -> None:
-    """With its results, tasks, uploads and values in memory. Call it while `changing`."""
+    """With its history, results, tasks, uploads and values in memory. Call it while `changing`."""
     _version(study_id)
+    history.erase(study_id)
     with _altering():
         _path(study_id).unlink()
 

@@ -6,11 +6,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
 from ricciscope.io import catalogue
+from ricciscope.io.expression import Expression
 from ricciscope.io.genes import ID_TABLE, to_symbols
 from ricciscope.io.networks.reading import NETWORK_FILE, STRING_FILE, read_network, string_network
-from ricciscope.io.receipts import Receipt, listing, note
+from ricciscope.io.receipts import Receipt, items_of, listing, note
 from ricciscope.io.references.gene_lists import INTOGEN_FILE, intogen_genes
 from ricciscope.jobs import caching, content_key
 from ricciscope.jobs.cache import ResultCache
@@ -23,6 +24,7 @@ DISTANCES, CURVATURE = "Network for distances", "Network for curvature"
 SMALL_NETWORK = 1000
 """A user's network of up to this many genes is already a selection, and is used whole."""
 
+_FEW_FOUND, _FEW_LINKED = 0.5, 0.1  # shares of a network's genes
 _CREDITS = {
     "paper": "Elkin et al. 2024, from HPRD (non-commercial use) and OncoKB",
     "string": "STRING 11.5, scores over 700 (CC BY 4.0)",
@@ -62,18 +64,28 @@ def choose(inputs: Inputs, topology: str | None, genes: str | None) -> tuple[str
     if genes or inputs.gene_list:
         return topology, genes or "own"
     if topology == "own" and inputs.network is not None:
-        small = len(inputs.network.genes) <= SMALL_NETWORK
-        if small or not catalogue.can_fetch(INTOGEN_FILE, NETWORK_FILE):
+        if (size := len(inputs.network.genes)) <= SMALL_NETWORK:
             return topology, "all"
+        if not catalogue.can_fetch(INTOGEN_FILE, NETWORK_FILE):
+            raise AmbiguousError(
+                f"Curvature on a network of {size:,} genes usually keeps to the known cancer "
+                "genes. Their lists are not on this machine, and could not be downloaded at once. "
+                "Which genes should it use, if you have no list of your own?",
+                "genes",
+                [
+                    Reading("cancer", "the known cancer genes, with another try at the download"),
+                    Reading("all", f"all {size:,} genes, which is slow"),
+                ],
+            )
     return topology, "cancer"
 
 
-def build(inputs: Inputs, settings: Settings, measured: pd.Index) -> Topologies:
+def build(inputs: Inputs, settings: Settings, read: Expression) -> Topologies:
     """Cut the chosen networks down to the measured genes. `settings` has no None."""
-    clustering, receipt = None, {}
+    clustering, receipt, measured = None, {}, read.values.index
     if settings.scale != "centred":
         whole, origin = _load(inputs, "string" if inputs.network is None else "own", measured)
-        clustering, dropped = _measured_part(whole, measured, DISTANCES)
+        clustering, dropped = _measured_part(whole, read, DISTANCES)
         receipt[DISTANCES] = origin + dropped
     whole, origin = _load(inputs, str(settings.topology), measured)
     if settings.genes != "all":
@@ -88,7 +100,7 @@ def build(inputs: Inputs, settings: Settings, measured: pd.Index) -> Topologies:
             f"or choose the known ones, which come from {files}."
         )
         origin += note("Genes", text, warning=True)
-    curvature, dropped = _measured_part(whole, measured, CURVATURE)
+    curvature, dropped = _measured_part(whole, read, CURVATURE)
     return Topologies(clustering, as_graph(curvature), receipt | {CURVATURE: origin + dropped})
 
 
@@ -119,8 +131,11 @@ def _paper() -> NetworkArrays:
 
 def _string() -> NetworkArrays:
     """Parsing its R file takes ten seconds, so the arrays are kept with the results."""
+    for name in (STRING_FILE, ID_TABLE):  # without the table, some genes would have other names
+        if not catalogue.is_present(name):
+            catalogue.fetch(name)
     results = ResultCache()
-    key = content_key("STRING 1", catalogue.address_of(STRING_FILE), catalogue.is_present(ID_TABLE))
+    key = content_key("STRING 2", catalogue.address_of(STRING_FILE))
     genes, edges = results.get(f"{key}/genes"), results.get(f"{key}/edges")
     if genes is None or edges is None:
         parsed = as_arrays(string_network(), weighted=False)
@@ -151,8 +166,9 @@ def _gene_list(inputs: Inputs, settings: Settings) -> tuple[list[str], str]:
 
 
 def _measured_part(
-    whole: NetworkArrays, measured: pd.Index, title: str
+    whole: NetworkArrays, read: Expression, title: str
 ) -> tuple[NetworkArrays, Receipt]:
+    measured = read.values.index
     if not whole.genes.isin(measured)[whole.edges].all(axis=1).any():
         raise InputError(
             f"No edge of the network joins two genes of the expression, which has "
@@ -160,13 +176,22 @@ def _measured_part(
         )
     topology = measured_topology(whole, measured)
     kept, dropped = topology.arrays, topology.dropped
-    size = f"{len(kept.genes):,} genes and {len(kept.edges):,} edges"
-    receipt = note("Used", f"{size}.")
-    if len(kept.genes) < 0.1 * len(whole.genes):
+    total, lacking = len(whole.genes), pd.Index(dropped["not measured"], dtype=object)
+    found = total - len(lacking)
+    text = f"{found:,} of its {total:,} genes ({found / total:.0%}) have values"
+    if found < _FEW_FOUND * total or len(kept.genes) < _FEW_LINKED * total:
         text = (
-            f"Only {len(kept.genes):,} of its {len(whole.genes):,} genes are measured and linked."
+            f"Only {text}, and {len(kept.genes):,} are linked. "
+            "Check that the expression, and any platform file, is whole."
         )
-        receipt += note(title, text, warning=True)
-    receipt += listing("Not measured", "Left out", dropped["not measured"])
+        receipt = note(title, text, warning=True, code="found")
+    else:
+        receipt = note("Found", f"{text}.", code="found")
+    receipt += note("Used", f"{len(kept.genes):,} genes and {len(kept.edges):,} edges.")
+    in_file = lacking.isin(read.genes["symbol"])
+    faint = lacking.isin(items_of(read.receipt, "too-few-reads"))
+    receipt += listing("Not measured", "Left out", lacking[~in_file])
+    receipt += listing("Too few reads", "Measured, but left out", lacking[faint])
+    receipt += listing("Too few values", "In the file, but left out", lacking[in_file & ~faint])
     apart = dropped["outside the largest component"]
     return kept, receipt + listing("Outside the largest component", "Left out", apart)

@@ -33,6 +33,7 @@ class Inputs:
         added: Later samples, each batch read `like` the cohort.
         sheet: Text, one row for each sample; empty where unknown.
         notes: The readers' receipts, by the name of any other attribute.
+        removed: How many samples have been taken out since they were read.
     """
 
     measured: Expression | None = None
@@ -42,6 +43,7 @@ class Inputs:
     metabolic: NetworkArrays | None = None
     gene_list: tuple[str, ...] = ()
     notes: Mapping[str, Receipt] = field(default_factory=dict)
+    removed: int = 0
 
     def values(self) -> pd.DataFrame | None:
         """Every sample's log2 expression."""

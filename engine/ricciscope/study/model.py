@@ -1,6 +1,7 @@
 """What a user works on."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -14,7 +15,8 @@ from ricciscope.io.expression import Expression
 from ricciscope.io.receipts import Receipt
 from ricciscope.jobs import slow
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays
-from ricciscope.network.weighting import MIN_SAMPLES, weight_quietly
+from ricciscope.network.topology import measured_topology
+from ricciscope.network.weighting import MIN_SAMPLES, is_constant, weight_quietly
 from ricciscope.samples.clustering import FROM_CLUSTERS
 from ricciscope.study.copies import handed_out
 from ricciscope.study.inputs import PAPER_FOCUS, Inputs, Settings
@@ -28,7 +30,7 @@ CENTRED = (
 )
 _EDITABLE = {
     *("sheet", "labels", "groups", "expression", "distances", "inputs", "receipt"),
-    *("curvature_graph", "clustering_graph", "networks"),
+    *("curvature_graph", "clustering_graph", "networks", "network_sizes"),
 }
 
 
@@ -55,6 +57,7 @@ class Study:
         inputs: What the study was made from.
         topology, genes: Where `curvature_graph` came from, as in `Settings`.
         receipt: What was read and done, by section.
+        title_is_chosen: Whether the user gave a draft its title, which is then never numbered.
     """
 
     id: str
@@ -76,6 +79,7 @@ class Study:
     topology: str | None = None
     genes: str | None = None
     receipt: Mapping[str, Receipt] = field(default_factory=dict, repr=False)
+    title_is_chosen: bool = field(default=False, repr=False)
 
     if not TYPE_CHECKING:  # or mypy would let any misspelt attribute pass
 
@@ -158,6 +162,27 @@ class Study:
         """A group's weighted network, ready for the curvature functions."""
         return handed_out(_weighted(self, self.choose_group(group))[1])
 
+    def constant_genes(self, group: str) -> list[str]:
+        """The topology's genes that have one value in a group, and so no correlation."""
+        if self.expression is None or (graph := self.curvature_graph) is None:
+            return []
+        rows = self.expression_of(group).loc[list(graph)]
+        return list(rows.index[is_constant(rows.to_numpy())])
+
+    @cached_property
+    def network_sizes(self) -> pd.DataFrame:
+        """By group, its network's `genes` and `edges`, found without weighting it."""
+        graph, sizes = self.curvature_graph, {}
+        whole = None if graph is None else as_arrays(graph, weighted=False)
+        for group in self.groups:
+            own = self.arrays(group) if whole is None else whole
+            with suppress(InputError):  # no edge is left of it
+                if constant := self.constant_genes(group):
+                    sizes[group] = 0, 0
+                    own = measured_topology(own, own.genes, constant=constant).arrays
+                sizes[group] = len(own.genes), len(own.edges)
+        return pd.DataFrame(list(sizes.values()), list(sizes), ["genes", "edges"])
+
     def focus_genes(self, group: str | None = None) -> list[str]:
         """The focus genes in a group's network; if there are none, its best-connected gene."""
         arrays = self.arrays(group)
@@ -186,8 +211,8 @@ class Study:
         elif self.distances is not None:
             contents["Expression"] = "None; the distances between samples are ready-made"
         if self.groups:
-            first = self.arrays()
-            size = f"{len(first.genes):,} genes and {len(first.edges):,} edges"
+            networks = self.network_sizes
+            size = f"{span(networks['genes'])} genes and {span(networks['edges'])} edges"
             contents["Network"] = f"{size}, weighted for {name_some(self.groups, most=6)}"
         return contents
 
@@ -196,6 +221,11 @@ class Study:
         mark = {"warning": SIMULATED} if self.simulated else {}
         made_by = f"RicciScope {version('ricciscope')}"
         return {**mark, "study": self.title, "source": self.source, "made by": made_by}
+
+
+def span(counts: pd.Series) -> str:
+    """One number, or the lowest to the highest."""
+    return " to ".join(f"{count:,}" for count in sorted({counts.min(), counts.max()}))
 
 
 @slow("Weighting the network")

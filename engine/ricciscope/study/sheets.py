@@ -1,6 +1,7 @@
 """Rows for a study's sample sheet, from tables in memory."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pandas as pd
 
@@ -8,6 +9,7 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.io.receipts import listing
 from ricciscope.io.sheets import SampleSheet, tidy_labels
 from ricciscope.study.inputs import as_text
+from ricciscope.study.labels import settled
 from ricciscope.study.model import Study
 
 
@@ -29,6 +31,28 @@ def sheet_rows(table: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
     if len(unknown := table.index.map(str).difference(samples)):
         raise InputError(f"There is no sample called {name_some(unknown)}.")
     return sheet_from_frame(table, samples).values
+
+
+def with_sheet(study: Study, sheet: pd.DataFrame, similar_labels: str | None) -> Study:
+    """With another sheet among its inputs, once no new label in it can be a slip."""
+    before, sheet = study.inputs.sheet, sheet.copy()
+    for name in sheet:
+        known = before.get(name, pd.Series(dtype=object))
+        repeats = known[known != ""].duplicated().any()  # unlike ids and remarks
+        if name == study.group_column or (repeats and name != study.patient_column):
+            sheet[name] = settled(sheet[name], set(known), similar_labels)
+    return replace(study, inputs=replace(study.inputs, sheet=sheet))
+
+
+def with_rows(
+    study: Study, sheet: pd.DataFrame | None, samples: pd.Index, similar_labels: str | None
+) -> Study:
+    """With new samples in the sheet among its inputs."""
+    if len(taken := samples.intersection(study.inputs.sheet.index)):
+        raise InputError(f"{study.title} already has {name_some(taken)}. Use other names.")
+    rows = pd.DataFrame(index=samples) if sheet is None else spelled_like(study, sheet, samples)
+    whole = pd.concat([study.inputs.sheet, rows]).astype(object)
+    return with_sheet(study, whole.map(lambda cell: cell if pd.notna(cell) else ""), similar_labels)
 
 
 def spelled_like(study: Study, sheet: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
