@@ -11,7 +11,7 @@ import pooch
 import pytest
 
 from ricciscope.errors import DownloadError
-from ricciscope.io import catalogue
+from ricciscope.io import catalogue, downloads
 
 CONTENT = b"a public file\n" * 500
 
@@ -41,7 +41,7 @@ def mock(offline, monkeypatch):
         published.registry["file"] = hashlib.sha256(CONTENT).hexdigest()
         published.urls["file"] = f"http://127.0.0.1:{server.server_port}/file"
         monkeypatch.setattr(catalogue, "_catalogue", lambda: published)
-        monkeypatch.setattr(catalogue, "_SILENT_SECONDS", 0.3)
+        monkeypatch.setattr(downloads, "_SILENT_SECONDS", 0.3)
         monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=server.pauses.append))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
