@@ -16,16 +16,41 @@
     });
   }
 
-  async function upload(target, files) {
+  // A pipeline's folder also holds reads, alignments and reports, which no reader wants.
+  const UNWANTED = /(^|\/)\.|\.(bam|bai|csi|cram|crai|sam|fastq|fq|bw|bigwig|h5|bin|html|pdf|png)(\.gz)?$/i;
+
+  // Each file under a dropped entry, as [its path, the file].
+  async function filesUnder(entry) {
+    if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
+    const [reader, found] = [entry.createReader(), []];
+    for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+      for (const inner of some) found.push(...(await filesUnder(inner)));
+    }
+    return found;
+  }
+
+  // Folders keep their shape under one ticket, since salmon's files are told apart only by them.
+  function asOneFolder(files) {
+    const tops = new Set(files.map(([path]) => path.split("/")[0]));
+    const wanted = files.filter(([path]) => !UNWANTED.test(path));
+    if (!wanted.length) throw new Error("That folder holds no tables.");
+    return wanted.map(([path, file]) => [tops.size > 1 ? `cohort/${path}` : path, file]);
+  }
+
+  async function upload(target, finding) {
     const status = target.querySelector("[role=status]");
     const say = (text) => (status.firstChild.nodeValue = text); // React keeps hold of this node
-    const tickets = [];
+    const [tickets, several] = [new Set(), JSON.parse(target.dataset.several)];
     try {
-      for (const file of JSON.parse(target.dataset.several) ? files : files.slice(0, 1)) {
-        const show = (share) => say(`${file.name}: ${Math.floor(100 * share)}%`);
-        tickets.push((await post(`upload?name=${encodeURIComponent(file.name)}`, file, show)).ticket);
+      const files = await finding;
+      const inFolder = files.some(([path]) => path.includes("/"));
+      if (inFolder && !several) throw new Error("This takes one file, not a folder.");
+      for (const [name, file] of inFolder ? asOneFolder(files) : files.slice(0, several ? Infinity : 1)) {
+        const show = (share) => say(`${name}: ${Math.floor(100 * share)}%`);
+        const query = new URLSearchParams({ name, ...(inFolder && { folder: [...tickets][0] ?? "" }) });
+        tickets.add((await post(`upload?${query}`, file, show)).ticket);
       }
-      if (tickets.length) state.change({ [target.dataset.upload]: tickets });
+      if (tickets.size) state.change({ [target.dataset.upload]: [...tickets] });
     } catch (error) {
       say(error.message);
     }
@@ -55,18 +80,27 @@
   }
 
   document.addEventListener("click", (event) => {
-    const target = event.target.closest("[data-upload], [data-edit]");
-    if (target?.dataset.edit) edit(target);
-    if (!target?.dataset.upload) return;
+    const button = event.target.closest("[data-upload], [data-folder], [data-edit]");
+    if (!button) return;
+    if (button.dataset.edit) return edit(button);
+    const target = button.parentElement.querySelector("[data-upload]");
     const multiple = JSON.parse(target.dataset.several);
     const picker = Object.assign(document.createElement("input"), { type: "file", multiple });
-    picker.onchange = () => upload(target, [...picker.files]);
+    picker.webkitdirectory = button !== target;
+    picker.onchange = () => upload(target, [...picker.files].map((file) => [file.webkitRelativePath || file.name, file]));
     picker.click();
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target.matches("input")) target.closest(".submits")?.querySelector("[data-edit]").click();
   });
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => {
     event.preventDefault(); // or the browser would leave the page to show the file
     const target = event.target.closest("[data-upload]");
-    if (target) upload(target, [...event.dataTransfer.files]);
+    if (!target) return;
+    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+    const files = [...event.dataTransfer.files].map((file) => [file.name, file]);
+    const hasFolder = entries.some((entry) => entry.isDirectory);
+    upload(target, hasFolder ? Promise.all(entries.map(filesUnder)).then((found) => found.flat()) : files);
   });
 })();

@@ -6,18 +6,20 @@ from dash import html
 
 from ricciscope.errors import AmbiguousError, Reading
 from ricciscope_dashboard.components.base import row
+from ricciscope_dashboard.routing.edits import Edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 
 
-def question(error: AmbiguousError, key: str) -> Node:
-    """Each button writes its reading's value to the parameter `key`."""
-    readings = [_reading(reading, key) for reading in error.readings]
+def question(error: AmbiguousError, key: str, then: Edit | None = None) -> Node:
+    """Each button writes its reading's value to the parameter `key`, or runs an edit with it."""
+    readings = [_reading(reading, key, then) for reading in error.readings]
     return html.Div([html.P(error.question, role="alert"), *readings], className="question")
 
 
-def _reading(reading: Reading, key: str) -> Node:
+def _reading(reading: Reading, key: str, then: Edit | None) -> Node:
     label = reading.label[:1].upper() + reading.label[1:]
-    button = row(action(label, {key: reading.value}, look="button primary"))
+    given, look = {str(key): reading.value}, "button primary"
+    button = row(edit_button(label, then, **given) if then else action(label, given, look=look))
     return html.Div([button, _table(reading.rows) if reading.rows else None], className="reading")
 
 

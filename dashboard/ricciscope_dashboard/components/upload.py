@@ -1,8 +1,11 @@
 """A place to drop files."""
 
+from pathlib import Path
+
 from dash import html
 
-from ricciscope.errors import InputError
+from ricciscope.errors import InputError, name_some
+from ricciscope.io.receipts import counted
 from ricciscope_dashboard.components.base import icon
 from ricciscope_dashboard.routing.markup import Node, action, data
 from ricciscope_dashboard.routing.uploads import Files
@@ -10,9 +13,9 @@ from ricciscope_dashboard.routing.view import View
 
 
 def upload(view: View, key: Files, title: str, hint: str, *, several: bool = False) -> Node:
-    """Streams files to the server. `view[key]` then gives their paths."""
+    """Streams files to the server. `view[key]` then gives their paths, or `several`'s folder."""
     try:
-        names = ", ".join(file.name for file in view[key])
+        names = name_some(map(_name, view[key]), most=8)
     except InputError:  # whatever needs the file says so
         names = ""
     target = html.Button(
@@ -21,4 +24,11 @@ def upload(view: View, key: Files, title: str, hint: str, *, several: bool = Fal
         **data(upload=key, several=several),
     )
     remove = view.given(key) and action("Remove", {key: None}, look="link")
-    return html.Div([target, remove or None], className="upload")
+    folder = several and html.Button("Choose a folder", className="link", **data(folder=key))
+    return html.Div([target, remove or folder or None], className="upload")
+
+
+def _name(path: Path) -> str:
+    if not path.is_dir():
+        return path.name
+    return f"{path.name} ({counted(sum(file.is_file() for file in path.rglob('*')), 'file')})"

@@ -7,15 +7,23 @@ from dash import html
 from ricciscope.datasets.cohorts import COHORTS
 from ricciscope.errors import RicciScopeError
 from ricciscope.io.catalogue import address_of, data_folder
+from ricciscope.io.geo import page_of
 from ricciscope.storage.library import Entry, find_study, list_studies
 from ricciscope_dashboard.components.base import icon, remark, row
 from ricciscope_dashboard.components.receipt import contents
+from ricciscope_dashboard.pages.importing import series
 from ricciscope_dashboard.routing.fragments import fragment, when_ready
 from ricciscope_dashboard.routing.markup import Node, action, link
 from ricciscope_dashboard.routing.view import CLEAR, STUDY, Page, Text, View
 
 _GET = Text("get")
 """The public cohort that is being fetched."""
+
+_EWING_SERIES = {
+    "GSE63157": "85 primary Ewing sarcomas on exon arrays: the validation cohort of Elkin et al.",
+    "GSE17679": "Ewing tumours, cell lines and normal muscle on arrays. Its two subseries are "
+    "reported to hold the same 44 tumours; GSE17674 has each of them once.",
+}
 
 
 def _draw(view: View) -> Node:
@@ -38,7 +46,15 @@ def _draw(view: View) -> Node:
         html.Div(cards, className="cards"),
         html.H2("Public cohorts", className="shelf"),
         public_cohorts(view),
+        html.H2("Ewing sarcoma on GEO", className="shelf"),
+        html.Div([_series(*one) for one in _EWING_SERIES.items()], className="cards"),
     ]
+
+
+def _series(accession: str, about: str) -> Node:
+    record = html.A("Its page on GEO", href=page_of(accession), target="_blank", rel="noreferrer")
+    parts = [html.P(about, className="source"), row(series.offer(accession), record)]
+    return html.Section([row(html.H2(accession)), *parts], className="panel card")
 
 
 @fragment

@@ -28,4 +28,7 @@ class Files(Parameter[list[Path]]):
 def receive() -> dict[str, str]:
     request = flask.request
     check_limit("This file", request.content_length or 0, MAX_BYTES, "bytes")
-    return {"ticket": uploads.receive(request.args.get("name", ""), request.stream)}
+    name = request.args.get("name", "")
+    if "folder" in request.args:
+        return {"ticket": uploads.receive_in_folder(name, request.stream, request.args["folder"])}
+    return {"ticket": uploads.receive(name, request.stream)}

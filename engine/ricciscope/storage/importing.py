@@ -17,10 +17,11 @@ from ricciscope.io.files import FilePath
 from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.networks.reading import about_pieces, read_network
 from ricciscope.io.receipts import Receipt, items_of, listing
-from ricciscope.io.references.gene_lists import read_gene_list
+from ricciscope.io.references.gene_lists import GeneList, read_gene_list
 from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.io.sheets import SampleSheet, read_sample_sheet
 from ricciscope.network.arrays import as_arrays
+from ricciscope.network.weighting import MIN_SAMPLES
 from ricciscope.storage.drafts import MAX_TITLE, checked_title, redraft, usual_group_column
 from ricciscope.storage.topologies import as_graph
 from ricciscope.study.inputs import Inputs, Settings
@@ -30,6 +31,8 @@ from ricciscope.study.sheets import sheet_from_frame
 READY_MADE = "Ready-made"
 """The one group of a study that is just a weighted network."""
 
+_MOST_GROUPS = 12
+
 
 def draft_study(
     expression: FilePath | Sequence[FilePath] | Expression | pd.DataFrame | None = None,
@@ -37,7 +40,7 @@ def draft_study(
     sheet: FilePath | SampleSheet | pd.DataFrame | None = None,
     network: FilePath | nx.Graph | None = None,
     metabolic_model: FilePath | nx.Graph | None = None,
-    gene_list: FilePath | None = None,
+    gene_list: FilePath | GeneList | None = None,
     network_samples: int | None = None,
     title: str | None = None,
     settings: Settings | None = None,
@@ -61,19 +64,46 @@ def draft_study(
         elif not isinstance(expression, Expression):
             expression = read_expression(expression, scale=settings.scale)
         inputs = _inputs(expression, sheet, network, metabolic_model, gene_list)
-        study = Study("", "", "", group_column=usual_group_column(inputs.sheet), inputs=inputs)
+        study = _with_usual_columns(inputs, settings)
     inputs = study.inputs
     read = inputs.measured.receipt if inputs.measured else []
     files = items_of(list(chain(read, *inputs.notes.values())), "file")
-    usual = Path(files[0].removesuffix(".gz")).stem[:MAX_TITLE] if files else "My study"
+    stem = Path(files[0].removesuffix(".gz")).stem if files else ""
+    usual = stem.removesuffix("_series_matrix")[:MAX_TITLE] or "My study"
     source = f"Imported from {name_some(files)}." if files else "Imported from tables in memory."
     return redraft(replace(study, title=checked_title(title or usual), source=source), settings)
 
 
-def prepare_names(*, own_network: bool) -> None:
-    """Call before reading. A study that needs downloads anyway gets outdated symbols mended."""
+def prepare_names(*, own_network: bool) -> bool:
+    """Call before reading. Whether the table of gene names is there to mend outdated symbols.
+
+    A study on the default networks is never made without it. One on its own tries no download.
+    """
     if not own_network:
-        catalogue.can_fetch(ID_TABLE)
+        catalogue.fetch(ID_TABLE)
+    return catalogue.is_present(ID_TABLE)
+
+
+def possible_groups(draft: Study) -> dict[str, str]:
+    """The sheet's columns that could hold groups, each with its labels and their sizes."""
+    found = {}
+    for name, labels in draft.inputs.sheet.items():
+        sizes = labels[labels != ""].value_counts()
+        fits = 2 <= len(sizes) <= _MOST_GROUPS and sizes.median() >= MIN_SAMPLES
+        if fits and name != draft.patient_column:
+            found[str(name)] = name_some(f"{label} ({n})" for label, n in sizes.items())
+    return found
+
+
+def _with_usual_columns(inputs: Inputs, settings: Settings) -> Study:
+    """A column that the user has chosen for one purpose is no default for the other."""
+    chosen = {(name or "").casefold() for name in (settings.group_column, settings.patient_column)}
+    free = [name for name in inputs.sheet if name.casefold() not in chosen]
+    named = items_of(inputs.notes.get("sheet", []), "patients")
+    patient = next((name for name in named if name in free), None)
+    group = usual_group_column(inputs.sheet)
+    group = group if group in free and group != patient else None
+    return Study("", "", "", group_column=group, patient_column=patient, inputs=inputs)
 
 
 def _is_path(value: object) -> TypeGuard[FilePath]:
@@ -85,7 +115,7 @@ def _inputs(
     sheet: FilePath | SampleSheet | pd.DataFrame | None,
     network: FilePath | nx.Graph | None,
     metabolic: FilePath | nx.Graph | None,
-    gene_list: FilePath | None,
+    gene_list: FilePath | GeneList | None,
 ) -> Inputs:
     samples, table = measured.values.columns, measured.annotations
     notes: dict[str, Receipt] = {}
@@ -104,7 +134,7 @@ def _inputs(
     given = {name: graph for name, graph in graphs.items() if graph is not None}
     notes |= {name: graph.graph.get("receipt", []) for name, graph in given.items()}
     arrays = {name: as_arrays(graph, weighted=False) for name, graph in given.items()}
-    listed = None if gene_list is None else read_gene_list(gene_list)
+    listed = read_gene_list(gene_list) if _is_path(gene_list) else gene_list
     return Inputs(
         measured,
         sheet=table.rename(columns={"": "unnamed"}),

@@ -14,25 +14,31 @@ from ricciscope.errors import InputError
 from ricciscope.folders import home_folder, private_folder
 
 _KEPT_SECONDS = 24 * 3600
+_MOST_PARTS = 10
+_TICKET = re.compile("[0-9a-f]{32}")
 
 
 def receive(name: str, content: IO[bytes]) -> str:
     """Keep a file under its own name, and give the random ticket that finds it."""
-    sweep()
-    folder = private_folder(private_folder(_folder()) / secrets.token_hex(16))
-    name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name)[-100:].strip(". ") or "upload"
-    try:
-        with open(folder / name, "wb", opener=partial(os.open, mode=0o600)) as file:
-            shutil.copyfileobj(content, file)
-    except OSError:
-        shutil.rmtree(folder)
-        raise
-    return folder.name
+    return _write(_new_folder(), [name], content)
+
+
+def receive_in_folder(path: str, content: IO[bytes], ticket: str = "") -> str:
+    """Keep one file of a folder, such as run/T1/quant.sf. Its other files give the same ticket."""
+    if not 2 <= len(parts := path.split("/")) <= _MOST_PARTS:
+        raise InputError(f"A folder's files may lie up to {_MOST_PARTS - 1} folders deep.")
+    if not ticket:
+        return _write(_new_folder(), parts, content)
+    # Once it has a user it has been read, and must not change.
+    held = list((_folder() / ticket).glob("*")) if _TICKET.fullmatch(ticket) else []
+    if [entry.name for entry in held if entry.is_dir()] != [_safe(parts[0])] or len(held) > 1:
+        raise InputError("That folder takes no more files. Choose it again.")
+    return _write(_folder() / ticket, parts, content)
 
 
 def find(ticket: str, user: str) -> Path:
-    """A ticket's file. An empty file beside it notes its `user`: a study's id, or a draft."""
-    if re.fullmatch("[0-9a-f]{32}", ticket):
+    """A ticket's file or folder. An empty file beside it notes its `user`: a study's id, or a draft."""
+    if _TICKET.fullmatch(ticket):
         for file in (_folder() / ticket).glob("[!.]*"):
             _mark(file.parent, user).touch(mode=0o600)
             return file
@@ -67,6 +73,29 @@ def sweep() -> None:
 
 def _folder() -> Path:
     return home_folder() / "uploads"
+
+
+def _new_folder() -> Path:
+    sweep()
+    return private_folder(private_folder(_folder()) / secrets.token_hex(16))
+
+
+def _safe(name: str) -> str:
+    return re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name)[-100:].strip(". ") or "upload"
+
+
+def _write(folder: Path, parts: list[str], content: IO[bytes]) -> str:
+    path = folder.joinpath(*map(_safe, parts))
+    try:
+        private_folder(path.parent)
+        with open(path, "xb", opener=partial(os.open, mode=0o600)) as file:
+            shutil.copyfileobj(content, file)
+    except OSError as error:
+        shutil.rmtree(folder)
+        if isinstance(error, FileExistsError | NotADirectoryError):
+            raise InputError(f"Two files are called {'/'.join(parts)}. Rename one.") from error
+        raise
+    return folder.name
 
 
 def _mark(folder: Path, user: str) -> Path:

@@ -3,8 +3,8 @@
 from dash import html
 
 from ricciscope_dashboard.components.study_settings import NAME
-from ricciscope_dashboard.pages.importing import choosing, review
-from ricciscope_dashboard.pages.importing.reading import DRAFT, OPTIONS, STAGE, UPLOADS
+from ricciscope_dashboard.pages.importing import choosing, review, series
+from ricciscope_dashboard.pages.importing.reading import DRAFT, GPL, OPTIONS, SERIES, STAGE, UPLOADS
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.view import Page, View
 
@@ -14,6 +14,5 @@ def _draw(view: View) -> Node:
     return html.Div(draw(view), className="stack importing")
 
 
-page = Page(
-    "import", "Import", "upload", _draw, [STAGE, DRAFT, NAME, *UPLOADS, *OPTIONS], in_menu=False
-)
+_PARAMETERS = [STAGE, DRAFT, NAME, series.TYPED, SERIES, GPL, *UPLOADS, *OPTIONS]
+page = Page("import", "Import", "upload", _draw, _PARAMETERS, in_menu=False)

@@ -7,13 +7,13 @@ from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import heading
 from ricciscope_dashboard.components.study_settings import box
 from ricciscope_dashboard.components.upload import upload
-from ricciscope_dashboard.pages.importing import reading
+from ricciscope_dashboard.pages.importing import reading, series
 from ricciscope_dashboard.pages.importing.reading import DRAFT, EXPRESSION, NETWORK, SAVED, STAGE
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
-_EXPRESSION = "CSV, TSV, Excel, featureCounts, salmon, GCT, GEO, h5ad, or several GDC files"
+_EXPRESSION = "CSV, TSV, Excel, R data, GCT, GEO or h5ad; or a file for each sample, as salmon writes"
 _SHEET = "A row for each sample, with its subtype; or a CLS file. You can do without."
 _OPTIONAL = (
     (reading.PLATFORM, "Platform", "For microarrays: the table of probes and their genes"),
@@ -38,12 +38,14 @@ def page(view: View) -> Node:
         # What was chosen for other files may not fit these.
         changes: Changes = {
             **dict.fromkeys(reading.OPTIONS),
+            reading.SERIES: None,
+            reading.GPL: None,
             STAGE: "review",
             DRAFT: view[DRAFT] or tickets[0],
         }
         onward = action("Read the files", changes, look="button primary")
     steps = [
-        box("Your cohort", html.Div(cohort, className="halves")),
+        box("Your cohort", html.Div(cohort, className="halves"), _same_workbook(view)),
         box(
             "Only if you need them",
             html.Div(optional, className="halves"),
@@ -53,6 +55,7 @@ def page(view: View) -> Node:
             ),
         ),
         row(onward),
+        box("Or fetch a series from GEO", *series.form(view)),
         box(
             "Or open a saved study",
             upload(view, SAVED, "Study file", "A .ricciscope file, such as a colleague's"),
@@ -63,10 +66,17 @@ def page(view: View) -> Node:
     return [heading("Import · step 1 of 2", answer), html.Div(steps, className="stack wizard")]
 
 
+def _same_workbook(view: View) -> Node:
+    if view.given(reading.SHEET) or len(reading.EXPRESSION.worksheets(view)) < 2:
+        return None
+    same = {reading.SHEET: view.given(EXPRESSION)[0]}
+    return row(action("The sample sheet is in this workbook too", same))
+
+
 @edit
 def open_saved_study(view: View) -> Changes:
     if (file := SAVED.first(view)) is None:
         return {}
     study = open_study_file(file)
-    reading.finish(view)
+    reading.finish(view, study)
     return {CLEAR: "all", PAGE: "study", STUDY: study.id}

@@ -1,88 +1,155 @@
 """The second step: the receipt, and the choices that change it."""
 
-from contextlib import suppress
 from dataclasses import replace
 
+import dash_mantine_components as dmc
 from dash import html
 
-from ricciscope.errors import InputError, RicciScopeError
-from ricciscope.io.files import suffix_of
+from ricciscope.errors import AmbiguousError, InputError, RicciScopeError
+from ricciscope.io.geo import NotKeptError
 from ricciscope.io.receipts import items_of
 from ricciscope.narrative.receipts import in_a_sentence
 from ricciscope.storage.editing import store_study
+from ricciscope.storage.importing import possible_groups
+from ricciscope.storage.library import list_studies
 from ricciscope.study.model import Study
-from ricciscope_dashboard.components.base import row
-from ricciscope_dashboard.components.controls import select
+from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.controls import control, pick, select
 from ricciscope_dashboard.components.panel import columns, heading
-from ricciscope_dashboard.components.receipt import receipt
+from ricciscope_dashboard.components.question import question
+from ricciscope_dashboard.components.receipt import contents, receipt
 from ricciscope_dashboard.components.study_settings import (
     NAME,
     SCALE,
     box,
+    chosen_settings,
     problem,
     settings_form,
     tags,
     text_field,
 )
-from ricciscope_dashboard.pages.importing import reading
-from ricciscope_dashboard.pages.importing.reading import EXPRESSION, NETWORK, OPTIONS, SHEET
+from ricciscope_dashboard.pages.importing import reading, series
+from ricciscope_dashboard.pages.importing.reading import EXPRESSION, NETWORK, OPTIONS, SERIES, SHEET
 from ricciscope_dashboard.routing.edits import edit, edit_button
-from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.fragments import fragment
+from ricciscope_dashboard.routing.markup import Node, action, link
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
 _TITLE = "Import · step 2 of 2"
-_CONTENTS = {EXPRESSION: "expression", SHEET: "samples", NETWORK: "network"}
+_CONTENTS = {
+    EXPRESSION: "expression",
+    SHEET: "samples",
+    reading.PLATFORM: "platform",
+    NETWORK: "network",
+    reading.GENE_LIST: "gene list",
+}
+_BACK = action("Change the files", {reading.STAGE: None})
 
 
 def page(view: View) -> Node:
-    back = action("Change the files", {reading.STAGE: None})
+    if over := _over(view):
+        return over
     try:
         draft = reading.draft(view)
     except RicciScopeError as error:
-        reset = any(map(view.given, OPTIONS)) and action(
-            "Reset the settings", dict.fromkeys(OPTIONS)
-        )
-        mend = box("What to mend", problem(error), row(back, reset))
-        return [
-            heading(_TITLE, "These files cannot be used as they are. Nothing has been stored."),
-            columns(mend, box("Reading", *_reading_options(view, None))),
-        ]
+        return _stopped(view, error)
     options = [html.Summary("How the files are read"), *_reading_options(view, draft)]
     choices = box(
         "Settings",
         text_field(view, NAME, "Name of the study", draft.title),
+        taken_title(view),
         *settings_form(view, draft),
         draft.expression is None
         and text_field(view, reading.SAMPLES, "Samples behind it, if known"),
         html.Details(options, className="more"),
-        row(edit_button("Create the study", create_study), back),
+        row(edit_button("Create the study", create_study), _BACK),
     )
-    found = box("What was read", receipt(draft.receipt))
-    return [heading(_TITLE, in_a_sentence(draft)), columns(found, choices)]
+    found = [_groups_on_offer(view, draft), box("What was read", receipt(draft.receipt))]
+    return [
+        heading(_TITLE, in_a_sentence(draft)),
+        columns(html.Div(found, className="stack"), choices),
+    ]
+
+
+@fragment
+def taken_title(view: View) -> Node:
+    title = view[NAME] or reading.draft(view).title
+    if any(entry.title.casefold() == title.casefold() for entry in list_studies()):
+        return remark(f"There is already a study called “{title}”. Give another.", warning=True)
+    return None
 
 
 @edit
 def create_study(view: View) -> Changes:
     draft = reading.draft(view)
     study = store_study(replace(draft, title=view[NAME] or draft.title))
-    reading.finish(view)
+    reading.finish(view, study)
     return {CLEAR: "all", PAGE: "", STUDY: study.id}
 
 
+def _over(view: View) -> Node:
+    """What Back shows, after the study was made or its uploads have gone."""
+    anew = link(view, "Import another", "import", {CLEAR: "all", STUDY: view[STUDY]})
+    if study := reading.made(view):
+        changes = {CLEAR: "all", STUDY: study.id}
+        onward = link(view, "Open the study", "", changes, look="button primary")
+        return [heading("Import", f"This has been stored as “{study.title}”."), row(onward, anew)]
+    try:
+        reading.sources(view)
+    except InputError as error:
+        return [heading("Import", str(error)), row(link(view, "See the studies", ""), anew)]
+    return None
+
+
+def _stopped(view: View, error: RicciScopeError) -> Node:
+    if isinstance(error, NotKeptError):
+        fetch = row(edit_button("Fetch the series", series.fetch_this_series), _BACK)
+        return [heading(_TITLE, f"{view[SERIES]} is not on this computer yet."), fetch]
+    reset = any(map(view.given, OPTIONS)) and action("Reset the settings", dict.fromkeys(OPTIONS))
+    if isinstance(error, AmbiguousError):
+        then = series.fetch_this_series if error.option == reading.GPL else None
+        answer = "One choice is needed before the study can be made."
+        asked = question(error, reading.key_for(error.option), then)
+        return [heading(_TITLE, answer), box("Please choose", asked, row(_BACK, reset))]
+    mend = box("What to mend", problem(error), row(_BACK, reset))
+    return [
+        heading(_TITLE, "These files cannot be used as they are. Nothing has been stored."),
+        columns(mend, box("Reading", *_reading_options(view, None))),
+    ]
+
+
+def _groups_on_offer(view: View, draft: Study) -> Node:
+    if draft.group_column or chosen_settings(view).group_column is not None:
+        return None
+    offers = {
+        name: row(action("Group by this", {"groups": name}, look="chip"), html.Span(labels))
+        for name, labels in possible_groups(draft).items()
+    }
+    return box("Columns that could be the groups", contents(offers)) if offers else None
+
+
 def _reading_options(view: View, draft: Study | None) -> list[Node]:
-    """Without a draft, all that could mend the reading."""
-    inferred = {reading.WEIGHTS: "The network's weights are"}
-    if view.given(EXPRESSION):
+    """Without a draft, all that could mend the reading. Every answer can be taken back here."""
+    inferred, typed = {reading.WEIGHTS: "The network's weights are"}, {}
+    if view.given(EXPRESSION) or view[SERIES]:
         inferred = {} if draft else {SCALE: "Scale of the values"}
         inferred |= {reading.GENES_IN: "Genes are in", reading.DECIMAL: "Decimal mark"}
-    fields = [select(view, key, title, placeholder="Inferred") for key, title in inferred.items()]
+        typed[reading.LEAVE_OUT] = "Samples to leave out, with commas"
+        typed[reading.MEASURE] = "Measure, R object or h5ad layer"
+    if view.given(reading.CLASS_ORDER):
+        inferred[reading.CLASS_ORDER] = "The CLS file's classes go by"
     if view.given(SHEET):
-        fields.append(text_field(view, reading.IDS, "The sheet's column of sample names"))
+        typed[reading.IDS] = "The sheet's column of sample names"
+    if view.given(NETWORK):
+        typed[reading.ENDS] = "The network's two columns, with a comma"
+    fields = [select(view, key, title, placeholder="Inferred") for key, title in inferred.items()]
+    for key, title in typed.items():
+        fields.append(control(dmc.TextInput, key, title, view.shown[key], debounce=True))
     types = items_of(draft.inputs.notes.get("network", []), "types") if draft else []
     if types or (view.given(NETWORK) and not draft):
         fields.append(tags(view, reading.TYPES, "Interaction types to keep", data=types))
-    for key, worksheet in reading.WORKSHEETS.items():
-        with suppress(InputError):  # the draft says which upload is gone
-            if (file := key.first(view)) and suffix_of(file).startswith(".xls"):
-                fields.append(text_field(view, worksheet, f"Worksheet of the {_CONTENTS[key]}"))
+    for slot, key in reading.WORKSHEETS.items():
+        if len(names := slot.worksheets(view)) > 1:
+            title, chosen = f"Worksheet of the {_CONTENTS[slot]}", view.shown[key]
+            fields.append(pick(key, title, names, chosen, clearable=True, placeholder="Inferred"))
     return fields
