@@ -10,6 +10,7 @@ import ricciscope as rs
 from cohort_files import write_cohort
 from ricciscope.storage.library import list_studies
 from ricciscope_dashboard.cli import app
+from ricciscope_dashboard.commands import study_options
 
 GUIDE = Path(__file__).parents[2] / "docs" / "own-cohort.md"
 
@@ -66,3 +67,27 @@ def test_a_refused_import_leaves_nothing(own_home):
     with pytest.raises(rs.RicciScopeError, match="no column “stage”"):
         run("ricciscope import tpm.csv --sheet samples.csv --network edges.tsv --groups stage")
     assert stored() == []
+
+
+def test_a_study_is_stored_though_nobody_reads_its_receipt(own_home, monkeypatch):
+    def closed(_):
+        raise BrokenPipeError
+
+    monkeypatch.setattr(study_options, "print_receipt", closed)
+    with pytest.raises(BrokenPipeError):
+        run("ricciscope import tpm.csv --network edges.tsv")
+    assert stored() == ["tpm"]
+
+
+def test_a_taken_title_is_refused_and_a_dry_run_says_so(own_home):
+    run(line := "ricciscope import tpm.csv --network edges.tsv")
+    assert "already a study called “tpm”" in run(f"{line} --dry-run").output
+    with pytest.raises(rs.RicciScopeError, match="Give another --name"):
+        run(f"{line} --name TPM")
+    assert stored() == ["tpm"]
+
+
+def test_a_study_on_the_default_networks_never_goes_without_the_gene_names(tmp_path, monkeypatch):
+    monkeypatch.setenv("RICCISCOPE_DATA", str(tmp_path / "none"))
+    with pytest.raises(rs.RicciScopeError, match=r"gene-info.* could not be downloaded"):
+        run("ricciscope import tpm.csv --dry-run")

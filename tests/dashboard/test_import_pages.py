@@ -5,11 +5,12 @@ import weakref
 from contextlib import suppress
 from urllib.parse import urlencode
 
+import pandas as pd
 import pytest
 
 import ricciscope as rs
 import viewing
-from cohort_files import write_cohort
+from cohort_files import GENES, write_cohort
 from ricciscope.io import limits
 from ricciscope.io.expression import reading
 from ricciscope.jobs import caching, check_stop, memo, scheduler
@@ -178,3 +179,72 @@ def test_offline_a_public_cohort_names_its_file_and_folder(tmp_path, monkeypatch
     page = drawn("?study=simulated&get=tcga-thca")
     assert "THCA.RData is not on this machine" in page
     assert f"put it in {tmp_path}" in page
+
+
+def test_back_after_create_names_the_study(wizard):
+    review = wizard()
+    edit("create_study", f"{review}&name=Mine")
+    assert "has been stored as “Mine”" in drawn(review)
+    assert "14 samples" in drawn(wizard())
+    rs.delete_study("mine")
+    assert "no longer here" in drawn(review)
+    assert "Nothing has been stored" not in drawn(review)
+
+
+def test_a_taken_title_is_said_before_create(wizard):
+    edit("create_study", wizard())
+    assert "already a study called “tpm”" in drawn(review := wizard("two"))
+    assert "already a study" not in drawn(f"{review}&name=Other")
+
+
+def workbook(path, **sheets):
+    with pd.ExcelWriter(path) as book:
+        for name, table in sheets.items():
+            table.to_excel(book, sheet_name=name, index=False)
+    return path.name
+
+
+@pytest.mark.parametrize("slot", ["expression", "sheet", "network", "list", "platform"])
+def test_each_slot_asks_for_its_own_worksheet(wizard, tmp_path, slot):
+    files, probes = dict(FILES), [f"{n}_at" for n in range(len(GENES))]
+    if slot == "platform":
+        files["expression"] = "probes.csv"
+        pd.read_csv("tpm.csv").assign(gene=probes).to_csv("probes.csv", index=False)
+        table = pd.DataFrame({"ID": probes, "Gene Symbol": GENES})
+    elif slot == "list":
+        table = pd.DataFrame({"Gene Symbol": GENES, "note": "cancer"})
+    else:
+        table = pd.read_csv(FILES[slot], sep=None, engine="python")
+    review = wizard(**files | {slot: workbook(tmp_path / "book.xlsx", old=table, new=table)})
+    key = {"expression": "worksheet", "list": "gene_list_worksheet"}.get(slot, f"{slot}_worksheet")
+    assert f'{{"{key}": "new"}}' in drawn(review)
+    assert "14 samples in 3 groups" in drawn(f"{review}&{key}=new")
+
+
+def test_one_workbook_holds_the_counts_and_the_sheet(upload, tmp_path):
+    tables = {"values": pd.read_csv("tpm.csv"), "labels": pd.read_csv("samples.csv")}
+    book = upload(workbook(tmp_path / "book.xlsx", **tables))
+    address = f"import?study=simulated&expression={book}&network={upload('edges.tsv')}"
+    assert f'{{"sheet": "{book}"}}' in drawn(address)
+    review = f"{address}&sheet={book}&stage=review&worksheet=values"
+    assert "14 samples in 3 groups" in drawn(review)
+    assert edit("create_study", review).json["changes"]["study"] == "book"
+
+
+def send_folder(files, ticket=""):
+    for name, content in files.items():
+        reply = client().post(
+            f"/upload?{urlencode({'name': name, 'folder': ticket})}", data=content
+        )
+        ticket = reply.json.get("ticket")
+    return ticket or reply.json["message"]
+
+
+def test_a_folder_keeps_its_shape_within_its_ticket_until_it_is_read(home):
+    ticket = send_folder({"run/T1/quant.sf": "1", "run/T2/quant.sf": "2", "run/../../x": "3"})
+    found = {path.relative_to(home / "uploads" / ticket).as_posix() for path in home.rglob("*.sf")}
+    assert found == {"run/T1/quant.sf", "run/T2/quant.sf"}
+    assert "no more files" in send_folder({"other/a": "1"}, ticket)
+    assert "no more files" in send_folder({"run/a": "1"}, "..")
+    assert "run (3 files)" in drawn(f"import?study=simulated&expression={ticket}")
+    assert "no more files" in send_folder({"run/a": "1"}, ticket)

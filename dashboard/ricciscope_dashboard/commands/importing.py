@@ -22,7 +22,10 @@ def _reading(help: str) -> Any:
 
 def import_study(
     expression: Annotated[
-        list[Path] | None, typer.Argument(help="Tables, a file for each sample, their folder, or a GEO series: GSE63157.")
+        list[Path] | None,
+        typer.Argument(
+            help="Tables, a file for each sample, their folder, or a GEO series: GSE63157."
+        ),
     ] = None,
     name: Annotated[str | None, typer.Option(help="By default, the first file's.")] = None,
     sheet: Annotated[Path | None, _file("The sample sheet, or a CLS file.")] = None,

@@ -37,7 +37,7 @@ def download(
     most_bytes: int = limits.MAX_BYTES,
     connect_seconds: float = CONNECT_SECONDS,
 ) -> None:
-    """Put the file at `path`, once it has its hash and `is_whole`. An error gives just the cause."""
+    """Put the file at `path`, once it has its hash and `is_whole`. Errors give just the cause."""
 
     def attempt(_: str, scrap: str, fetcher: pooch.Pooch) -> None:
         check_stop()

@@ -140,7 +140,9 @@ def _asking_for(keywords: dict[str, str]) -> Iterator[None]:
         yield
     except AmbiguousError as error:
         if error.option not in keywords:
-            raise InputError(f"{error.question} Save the file so that it leaves no doubt.") from error
+            raise InputError(
+                f"{error.question} Save the file so that it leaves no doubt."
+            ) from error
         raise AmbiguousError(error.question, keywords[error.option], error.readings) from error
 
 

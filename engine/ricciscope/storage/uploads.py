@@ -24,14 +24,14 @@ def receive(name: str, content: IO[bytes]) -> str:
 
 
 def receive_in_folder(path: str, content: IO[bytes], ticket: str = "") -> str:
-    """Keep one file of a folder, such as run/T1/quant.sf. Its other files give the same ticket."""
+    """Keep a file such as run/T1/quant.sf. The folder's other files give the same ticket."""
     if not 2 <= len(parts := path.split("/")) <= _MOST_PARTS:
         raise InputError(f"A folder's files may lie up to {_MOST_PARTS - 1} folders deep.")
     if not ticket:
         return _write(_new_folder(), parts, content)
     # Once it has a user it has been read, and must not change.
     held = list((_folder() / ticket).glob("*")) if _TICKET.fullmatch(ticket) else []
-    if [entry.name for entry in held if entry.is_dir()] != [_safe(parts[0])] or len(held) > 1:
+    if held != [_folder() / ticket / _safe(parts[0])] or not held[0].is_dir():
         raise InputError("That folder takes no more files. Choose it again.")
     return _write(_folder() / ticket, parts, content)
 

@@ -13,7 +13,9 @@ from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
-_EXPRESSION = "CSV, TSV, Excel, R data, GCT, GEO or h5ad; or a file for each sample, as salmon writes"
+_EXPRESSION = (
+    "CSV, TSV, Excel, R data, GCT, GEO or h5ad; or a file for each sample, as salmon writes"
+)
 _SHEET = "A row for each sample, with its subtype; or a CLS file. You can do without."
 _OPTIONAL = (
     (reading.PLATFORM, "Platform", "For microarrays: the table of probes and their genes"),

@@ -65,10 +65,7 @@ def page(view: View) -> Node:
         row(edit_button("Create the study", create_study), _BACK),
     )
     found = [_groups_on_offer(view, draft), box("What was read", receipt(draft.receipt))]
-    return [
-        heading(_TITLE, in_a_sentence(draft)),
-        columns(html.Div(found, className="stack"), choices),
-    ]
+    return [heading(_TITLE, in_a_sentence(draft)), columns(found, choices)]
 
 
 @fragment
