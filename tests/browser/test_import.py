@@ -1,3 +1,4 @@
+import mock_geo
 from cohort_files import write_cohort
 from driving import Server
 
@@ -26,4 +27,18 @@ def test_files_become_a_study_that_is_rerun_saved_deleted_and_opened_again(open_
 
         tab.click("Import your cohort").upload("saved", saved).click("Open it")
         assert tab.answer().startswith("14 samples, 16 genes")
+        tab.page.goto("about:blank")
+
+
+def test_a_series_is_fetched_asked_about_and_stored_and_back_says_so(open_tab, tmp_path):
+    write_cohort(tmp_path)
+    folders = {"RICCISCOPE_HOME": tmp_path / "home", "RICCISCOPE_DATA": tmp_path / "data"}
+    with mock_geo.serving() as geo, Server(RICCISCOPE_GEO=geo.url, **folders) as server:
+        tab = open_tab(server, "import?study=simulated").upload("network", tmp_path / "edges.tsv")
+        tab.page.locator("[data-control=accession] input").fill("gse2002")
+        tab.page.keyboard.press("Enter")
+        tab.click("The samples on GPL5002").click("Group by this")
+        assert tab.answer().startswith("6 samples in 2 groups")
+        tab.click("Create the study").page.go_back()
+        assert "stored as “GSE2002-GPL5002”" in tab.settle().answer()
         tab.page.goto("about:blank")

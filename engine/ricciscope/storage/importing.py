@@ -134,7 +134,7 @@ def _inputs(
     given = {name: graph for name, graph in graphs.items() if graph is not None}
     notes |= {name: graph.graph.get("receipt", []) for name, graph in given.items()}
     arrays = {name: as_arrays(graph, weighted=False) for name, graph in given.items()}
-    listed = read_gene_list(gene_list) if _is_path(gene_list) else gene_list
+    listed = gene_list if isinstance(gene_list, GeneList | None) else read_gene_list(gene_list)
     return Inputs(
         measured,
         sheet=table.rename(columns={"": "unnamed"}),

@@ -37,7 +37,7 @@ def receive_in_folder(path: str, content: IO[bytes], ticket: str = "") -> str:
 
 
 def find(ticket: str, user: str) -> Path:
-    """A ticket's file or folder. An empty file beside it notes its `user`: a study's id, or a draft."""
+    """A ticket's file or folder. An empty file beside it notes its `user`: a study, or a draft."""
     if _TICKET.fullmatch(ticket):
         for file in (_folder() / ticket).glob("[!.]*"):
             _mark(file.parent, user).touch(mode=0o600)

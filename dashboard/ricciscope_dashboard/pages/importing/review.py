@@ -145,8 +145,9 @@ def _reading_options(view: View, draft: Study | None) -> list[Node]:
     types = items_of(draft.inputs.notes.get("network", []), "types") if draft else []
     if types or (view.given(NETWORK) and not draft):
         fields.append(tags(view, reading.TYPES, "Interaction types to keep", data=types))
-    for slot, key in reading.WORKSHEETS.items():
+    for slot, worksheet in reading.WORKSHEETS.items():
         if len(names := slot.worksheets(view)) > 1:
-            title, chosen = f"Worksheet of the {_CONTENTS[slot]}", view.shown[key]
-            fields.append(pick(key, title, names, chosen, clearable=True, placeholder="Inferred"))
+            title, chosen = f"Worksheet of the {_CONTENTS[slot]}", view.shown[worksheet]
+            props = {"clearable": True, "placeholder": "Inferred"}
+            fields.append(pick(worksheet, title, names, chosen, **props))
     return fields
