@@ -194,6 +194,7 @@ def test_back_after_create_names_the_study(wizard):
 def test_a_taken_title_is_said_before_create(wizard):
     edit("create_study", wizard())
     assert "already a study called “tpm”" in drawn(review := wizard("two"))
+    assert edit("create_study", review).status_code == 400
     assert "already a study" not in drawn(f"{review}&name=Other")
 
 
@@ -226,7 +227,7 @@ def test_one_workbook_holds_the_counts_and_the_sheet(upload, tmp_path):
     book = upload(workbook(tmp_path / "book.xlsx", **tables))
     address = f"import?study=simulated&expression={book}&network={upload('edges.tsv')}"
     assert f'{{"sheet": "{book}"}}' in drawn(address)
-    review = f"{address}&sheet={book}&stage=review&worksheet=values"
+    review = f"{address}&sheet={book}&stage=review&worksheet=values&sheet_worksheet=labels"
     assert "14 samples in 3 groups" in drawn(review)
     assert edit("create_study", review).json["changes"]["study"] == "book"
 

@@ -127,7 +127,7 @@ def _conclude(draft: "Study", *, dry_run: bool, offer_groups: bool) -> None:
     problem = taken and f"There is already a study called “{draft.title}”. Give another --name."
     if problem and not dry_run:
         raise InputError(problem)
-    stored = None if dry_run else store_study(draft).id
+    stored = None if dry_run else store_study(draft, title=draft.title).id
     try:
         shared.print_receipt(draft)
         if offer_groups and not draft.group_column and (offered := possible_groups(draft)):

@@ -71,7 +71,8 @@ def draft_study(
     stem = Path(files[0].removesuffix(".gz")).stem if files else ""
     usual = stem.removesuffix("_series_matrix")[:MAX_TITLE] or "My study"
     source = f"Imported from {name_some(files)}." if files else "Imported from tables in memory."
-    return redraft(replace(study, title=checked_title(title or usual), source=source), settings)
+    named = replace(study, title=checked_title(title or usual), title_is_chosen=bool(title))
+    return redraft(replace(named, source=source), settings)
 
 
 def prepare_names(*, own_network: bool) -> bool:

@@ -9,7 +9,7 @@ from ricciscope_dashboard.components.study_settings import box
 from ricciscope_dashboard.components.upload import upload
 from ricciscope_dashboard.pages.importing import reading, series
 from ricciscope_dashboard.pages.importing.reading import DRAFT, EXPRESSION, NETWORK, SAVED, STAGE
-from ricciscope_dashboard.routing.edits import edit, edit_button
+from ricciscope_dashboard.routing.edits import SAID, edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
@@ -81,4 +81,4 @@ def open_saved_study(view: View) -> Changes:
         return {}
     study = open_study_file(file)
     reading.finish(view, study)
-    return {CLEAR: "all", PAGE: "study", STUDY: study.id}
+    return {CLEAR: "all", PAGE: "study", STUDY: study.id, SAID: f"Stored as “{study.title}”."}

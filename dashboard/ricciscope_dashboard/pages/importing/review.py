@@ -1,7 +1,5 @@
 """The second step: the receipt, and the choices that change it."""
 
-from dataclasses import replace
-
 import dash_mantine_components as dmc
 from dash import html
 
@@ -79,7 +77,7 @@ def taken_title(view: View) -> Node:
 @edit
 def create_study(view: View) -> Changes:
     draft = reading.draft(view)
-    study = store_study(replace(draft, title=view[NAME] or draft.title))
+    study = store_study(draft, title=view[NAME] or draft.title)
     reading.finish(view, study)
     return {CLEAR: "all", PAGE: "", STUDY: study.id}
 
