@@ -136,7 +136,11 @@ def test_ids(write, id_table, names):
         ("A,B\n7157,20\n3725,40\n", "no column of gene names"),
         ("gene,A,B\nTP53,1,2 TPM\nJUN,3,4 TPM\n", "row 2, column B"),
         ("gene,sample,value\nTP53,A,1\nTP53,B,2\n", "Pivot"),
-        ("Name,Length,TPM,NumReads\nTP53,1,2,3\n", "several measures of one sample"),
+        ("Name,Length,TPM,NumReads\nENST00000269305.9,1,2,3\n", "each transcript.*tximport"),
+        ("tx,gene_id,A,B\nNM_000546,TP53,1,2\nNM_001126112,TP53,3,4\n", "each transcript"),
+        ("id,A,B\nENST00000269305,1,2\n", "each transcript"),
+        ("sample,group,age\nS1,a,12\nS2,b,15\n", "a sample sheet"),
+        ("4 2 1\n# a b\n0 0 1 1\n", "a CLS file"),
         ("ID,A,B\n1007_s_at,1,2\n1053_at,3,4\n", "by probe"),
         ("#1.2\n3\t1\nName\tDescription\tA\nTP53\tna\t1\n", "announces 3 genes"),
     ],
@@ -237,9 +241,8 @@ def test_real_arrays(public_file):
 def test_real_files_of_no_use(public_file, id_table):
     with pytest.raises(InputError, match="supplementary file"):
         read_expression(public_file("formats/GSE201926_series_matrix_no_table.txt.gz"))
-    yeast = read_expression(public_file("formats/salmon.merged.gene_counts.yeast.tsv"))
-    assert any("another species" in note["text"] for note in yeast.receipt if note["warning"])
-    assert "outdated" not in set(yeast.genes["status"])
+    with pytest.raises(InputError, match="another species: yeast"):
+        read_expression(public_file("formats/salmon.merged.gene_counts.yeast.tsv"))
 
 
 @pytest.mark.slow
@@ -270,9 +273,11 @@ def test_samples_with_names_like_annotations_stay(write, linear):
     assert list(read_expression(write(named.to_csv())).values) == list(named)
 
 
-def test_an_annotation_of_unknown_name_is_pointed_out(write, simulated, items):
+def test_an_annotation_of_unknown_name_is_set_aside(write, simulated, items):
     table = simulated.expression.iloc[:, :8].assign(phylop=np.arange(389) % 7 + 0.5)
-    assert items(read_expression(write(table.to_csv())).receipt, "Odd columns") == ["phylop"]
+    read = read_expression(write(table.to_csv()))
+    assert items(read.receipt, "Odd columns") == ["phylop"]
+    assert "phylop" not in read.values
 
 
 def test_fractions_are_read_as_parts_per_million(write, linear):

@@ -28,6 +28,8 @@ SYMBOL_COLUMNS = (
 )
 """Usual names of a column of symbols, the surest first."""
 
+TRANSCRIPT = re.compile(r"(ENS[A-Z]*T\d{11}|[NX][MR]_\d{6}|uc\d{3}[a-z]{3}\.).*")
+
 _ENSEMBL = re.compile(r"(ENS[A-Z]*[GTP]\d{11})(\.\d+)?(_PAR_Y)?")
 _ENTREZ = re.compile(r"(\d+)(\.0)?")
 _WITH_ID = re.compile(r"ENSG[\d.]+[|_:](?!PAR_Y)(.+)|(.+?)(?:\|\d+|\|ENSG[\d.]+| \(\d+\))")
@@ -39,11 +41,28 @@ _DATE = re.compile(
 _FOREIGN = 2 / 3  # a larger share of unknown names suggests another species
 # G1, P40 or U2 has been the nickname of too many things.
 _TOO_SHORT = re.compile(r"[A-Z]\d*")
+# The id table lacks the mitochondrion's genes: symbol, NCBI's symbol, Entrez id, Ensembl's number.
+_MITOCHONDRIAL = (
+    ("MT-ATP6", "ATP6", 4508, 198899),
+    ("MT-ATP8", "ATP8", 4509, 228253),
+    ("MT-CO1", "COX1", 4512, 198804),
+    ("MT-CO2", "COX2", 4513, 198712),
+    ("MT-CO3", "COX3", 4514, 198938),
+    ("MT-CYB", "CYTB", 4519, 198727),
+    ("MT-ND1", "ND1", 4535, 198888),
+    ("MT-ND2", "ND2", 4536, 198763),
+    ("MT-ND3", "ND3", 4537, 198840),
+    ("MT-ND4", "ND4", 4538, 198886),
+    ("MT-ND4L", "ND4L", 4539, 212907),
+    ("MT-ND5", "ND5", 4540, 198786),
+    ("MT-ND6", "ND6", 4541, 198695),
+)
 
 # Each status but "symbol" has a line in the receipt: its label, its words, and whether it warns.
 _STATUSES = {
     "id": ("Gene ids", "Turned into symbols", False),
     "outdated": ("Outdated symbols", "Replaced by the current ones", False),
+    "dotted": ("Dots for hyphens", "As R writes them, mended", False),
     "ambiguous": ("Ambiguous names", "Used for several genes, so kept as written", False),
     "unclear": ("Ambiguous names", "Left out; write the symbol of the gene that you mean", True),
     "taken": ("Aliases", "Old names of genes that the file also has, so kept as written", False),
@@ -92,6 +111,13 @@ def _read_names(path: Path) -> KnownNames:
             if "annotated" in rest:
                 known.annotated[name] = genes
             known.synonyms[name] = genes.union(rest[0].split())
+    for symbol, ncbi, entrez_id, ensembl_id in _MITOCHONDRIAL:
+        known.symbols[symbol] = symbol
+        known.ids[str(entrez_id)] = known.ids[f"ENSG{ensembl_id:011}"] = {symbol}
+        known.annotated[ncbi] = {symbol}
+        # To a person, COX1 and COX2 are the cyclooxygenases as well.
+        also = {"COX1": {"PTGS1"}, "COX2": {"PTGS2"}}.get(ncbi, set())
+        known.synonyms[ncbi] = known.synonyms.get(ncbi, set()) | also | {symbol}
     return known
 
 
@@ -146,11 +172,14 @@ def _resolve(text: str, lookup: KnownNames, *, numbered: bool, typed: bool) -> t
     if is_date(text) and not (numbered and text.isdecimal()):
         return "", "date"
     if found := _ENSEMBL.fullmatch(text) or _ENTREZ.fullmatch(text):
-        genes = lookup.ids.get(found[1], set())
+        # GENCODE repeats some of X's genes on Y, where they get no reads.
+        genes = set() if text.endswith("_PAR_Y") else lookup.ids.get(found[1], set())
         return (min(genes), "id") if len(genes) == 1 else ("", "unmapped")
     written = re.sub(r"^(C[\dXY]+)ORF", r"\1orf", text)
     if not lookup.symbols or text in lookup.symbols:
         return lookup.symbols.get(text, written), "symbol"
+    if hyphenated := lookup.symbols.get(text.replace(".", "-")):
+        return hyphenated, "dotted"
     genes = lookup.genes_called(text)
     if not typed:
         genes = lookup.annotated.get(text, genes)
@@ -212,4 +241,4 @@ def mapping_receipt(mapping: pd.DataFrame) -> Receipt:
 def _itemised(name: str, symbol: str, status: str) -> str:
     if status == "unclear":
         return f"{name}, a name of {name_some(sorted(known_names().genes_called(name)), most=8)}"
-    return f"{name} → {symbol}" if status in ("id", "outdated") else name
+    return f"{name} → {symbol}" if status in ("id", "outdated", "dotted") else name

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 _FILE_ENDING = re.compile(
-    r"(\.rna_seq\.augmented_star_gene_counts|[._]?Aligned\.[\w.]+|\.sorted)?"
-    r"\.(bam|sam|cram|tsv|txt|cel)(\.gz)?$",
+    r"(\.rna_seq\.(augmented_)?star_gene_counts|[._]?Aligned\.[\w.]+|\.sorted|[._]?ReadsPerGene\.out"
+    r"|(?<![^._/\\])(quant(\.genes)?|abundance)|(\.rsem)?\.genes|\.htseq)?"
+    r"\.(bam|sam|cram|tsv|txt|cel|csv|xlsx|tab|sf|results|counts?)(\.gz)?$",
     re.IGNORECASE,
 )
 _TCGA_PATIENT_LENGTH = 12
@@ -20,11 +22,26 @@ def names_from_paths(paths: Sequence[str]) -> list[str]:
     >>> names_from_paths(["T1/Aligned.out.bam", "T2/Aligned.out.bam"])
     ['T1', 'T2']
     """
-    if all(map(_FILE_ENDING.search, paths)):
-        parts = [["", *re.split(r"[/\\]", _FILE_ENDING.sub("", path))] for path in paths]
-        for names in ([part[-1] for part in parts], [part[-2] for part in parts]):
-            if all(names) and len(set(names)) == len(names):
-                return names
+    return _shortest_names(paths) if all(map(_FILE_ENDING.search, paths)) else list(paths)
+
+
+def names_of_files(paths: Sequence[Path]) -> list[str]:
+    """Names for samples that have a file each: the files' own, or else their folders'.
+
+    >>> names_of_files([Path("T1/salmon/quant.genes.sf"), Path("T2/salmon/quant.genes.sf")])
+    ['T1', 'T2']
+    """
+    return _shortest_names([str(path.absolute()) for path in paths])
+
+
+def _shortest_names(paths: Sequence[str]) -> list[str]:
+    parts = [re.split(r"[/\\]", _FILE_ENDING.sub("", path).rstrip("._/\\"))[::-1] for path in paths]
+    levels = list(zip(*parts, strict=False))
+    # Where neither tells them apart, a folder and a file together may: tumour/P1, normal/P1.
+    joined = [tuple("_".join(part[1::-1]) for part in parts)]
+    for names in (*levels, *joined):
+        if all(names) and len(set(names)) == len(names):
+            return list(names)
     return list(paths)
 
 

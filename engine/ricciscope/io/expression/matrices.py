@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.io import limits
-from ricciscope.io.genes import SYMBOL_COLUMNS, is_date, is_gene_id, share_of_known
+from ricciscope.io.genes import SYMBOL_COLUMNS, TRANSCRIPT, is_date, is_gene_id, share_of_known
 from ricciscope.io.orientation import GENE_COLUMN, SAMPLE_COLUMN, Orientation, orient
 from ricciscope.io.receipts import Receipt, listing
 from ricciscope.io.sample_names import names_from_paths
@@ -43,8 +44,8 @@ _CLINICAL = re.compile(
 )
 _STATISTICS = ("t", "B", "F", "LR", "P", "p", "q", "z")  # samples, unless beside a test's result
 _ID_COLUMN = re.compile(f"{GENE_COLUMN.pattern}|{SAMPLE_COLUMN.pattern}|id|name")
-_MEASURES = frozenset(["tpm", "fpkm", "rpkm", "numreads", "expectedcount", "estcounts", "count"])
-_SUMMARY_ROW = re.compile(r"N_[a-z]\w+|__\w+|(?i:(grand )?totals?|sum|mean|average):?")
+_EDGE = 50  # columns at either end, where clinical ones are put
+SUMMARY_ROW = re.compile(r"N_[a-z]\w+|__\w+|(?i:(grand )?totals?|sum|mean|average):?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ class Matrix:
     annotations: pd.DataFrame = field(default_factory=pd.DataFrame)  # text, by sample
     counted_by: str | None = None  # the tool, where the format shows that these are counts
     platform: str | None = None  # GEO's name for the array
+    unnamed: bool = False  # one sample, which only its file names
 
 
 def matrix_from_table(
@@ -64,6 +66,7 @@ def matrix_from_table(
 ) -> Matrix:
     """Tell names, annotations and measurements apart. `known` are gene names to expect."""
     _check_shape(table)
+    table, second_header = _without_second_header(table)
     labels = _label_columns(table)
     measured = sorted(set(range(len(table.columns))) - set(labels))
     if not measured:
@@ -87,38 +90,104 @@ def matrix_from_table(
         raise InputError(f"{table.source} numbers its rows. Add a first column of gene names.")
 
     limits.check_matrix(table.source, len(genes), len(measured))
-    summary = genes.str.fullmatch(_SUMMARY_ROW).to_numpy()
+    if not known and genes.duplicated().mean() > 0.2:
+        refuse_transcripts(table.glance(naming[0]), table.source)
+    summary = genes.str.fullmatch(SUMMARY_ROW).to_numpy()
     values = table.where(~summary).numbers(measured)
     counted = table.find("Geneid") is not None and table.find("Strand") is not None
     others = [n for n in labels if table.columns[n] not in ("", genes.name)]
     receipt += _left_out(table, others, "Not samples", expected=counted)
     receipt += listing("Summary rows", "Not genes", genes[summary])
-    frame = pd.DataFrame(values, list(genes[~summary]), names_from_paths(columns), copy=False)
+    samples, annotations = names_from_paths(columns), pd.DataFrame()
+    if second_header:
+        said = [second_header[n] for n in measured]
+        receipt += listing("Second header row", "Not a gene", dict.fromkeys(said))
+        if len(set(said)) > 1 and len(set(samples)) == len(samples):
+            annotations = pd.DataFrame({second_header[0] or "second header": said}, samples)
+        elif 1 < len(set(said)) == len(samples) / len(set(samples)):
+            samples = [f"{sample}\t{what}" for sample, what in zip(samples, said, strict=True)]
+    frame = pd.DataFrame(values, list(genes[~summary]), samples, copy=False)
     tool = "featureCounts" if counted else None
-    return Matrix(table.source, frame, table.receipt + receipt, counted_by=tool)
+    return Matrix(table.source, frame, table.receipt + receipt, annotations, counted_by=tool)
+
+
+def refuse_transcripts(names: Sequence[str], source: str) -> None:
+    """How to add up transcripts depends on their measure and lengths, which tximport knows."""
+    found = list(filter(TRANSCRIPT.match, names))
+    if 2 * len(found) > len(names):
+        raise InputError(
+            f"{source} has a row for each transcript, such as {found[0].split('|')[0]}. Give the "
+            "gene-level file (salmon's quant.genes.sf, RSEM's genes.results), or sum the "
+            "transcripts by gene with tximport."
+        )
+
+
+def _without_second_header(table: Table) -> tuple[Table, list[str]]:
+    """A first row of words above columns of numbers, as in MAGE-TAB and Firehose files."""
+
+    def row(number: int) -> list[str]:
+        return [cells[number].as_py().strip() for cells in table.cells]
+
+    if len(table.rows) < 3:
+        return table, []
+    first = row(0)
+    above = [cell for cell, below in zip(first[1:], row(1)[1:], strict=True) if is_number(below)]
+    words = [cell for cell in above if cell[:1].isalpha() and cell.lower() not in MISSING]
+    if not words or len(words) < len(above) or share_of_known(first[:1]):
+        return table, []
+    return table.where(table.rows != table.rows[0]), first
+
+
+def heads_names(cell: str) -> bool:
+    """Whether a table's first cell is a heading, or empty, and not a gene's name."""
+    return not key(cell) or bool(_ID_COLUMN.fullmatch(key(cell)))
 
 
 def prefer_symbols(symbols: pd.Series, ids: pd.Series) -> pd.Series:
     """Symbols, which need no id table; the id only where the symbol is lost."""
     lost = symbols.str.lower().isin(MISSING) | symbols.map(is_date)
-    return symbols.mask(lost & ids.map(is_gene_id), ids)
+    return symbols.mask(lost & ids.map(is_gene_id) | ids.str.endswith("_PAR_Y"), ids)
 
 
 def _from_sample_rows(
-    table: Table, labels: Sequence[int], measured: Sequence[int], receipt: Receipt
+    table: Table, labels: Sequence[int], measured: list[int], receipt: Receipt
 ) -> Matrix:
     clinical = [n for n in measured if _CLINICAL.fullmatch(key(table.columns[n]))]
+    clinical += [n for n in measured[:_EDGE] + measured[-_EDGE:] if _is_blank(table, n)]
     aside = {n for n in (*labels, *clinical) if not (n and _is_gene(table, n))}
+    aside |= _coded_columns(table, [n for n in measured if n not in aside])
     measured, labels = sorted({*measured, *labels} - aside), sorted(aside) or labels[:1]
     limits.check_matrix(table.source, len(measured), len(table.rows))
     ids = _sample_ids(table, labels)
-    table = table.where(~table.text(ids).str.fullmatch(_SUMMARY_ROW))
+    table = table.where(~table.text(ids).str.fullmatch(SUMMARY_ROW))
     samples = names_from_paths(list(table.text(ids)))
     values = pd.DataFrame(table.numbers(measured).T, [table.columns[n] for n in measured], samples)
     others = [n for n in labels if n != ids and (n or not table.counts_rows(n))]
+    others = [n for n in others if table.columns[n] or list(table.text(n)) != list(table.text(ids))]
     annotations = pd.DataFrame({table.columns[n]: list(table.text(n)) for n in others}, samples)
     receipt += _left_out(table, others, "Not genes")
     return Matrix(table.source, values, receipt, annotations)
+
+
+def _coded_columns(table: Table, columns: Sequence[int]) -> set[int]:
+    """Whole numbers before or after genes that all have decimals: AR or MYCN as a 0 or 1."""
+
+    def is_coded(column: int) -> bool:
+        cells = [cell for cell in table.glance(column) if cell.lower() not in MISSING]
+        whole = all(re.fullmatch(r"-?\d+([.,]0)?", cell) for cell in cells)
+        return whole and len(cells) >= 4 and len(set(cells)) > 1
+
+    ends = {n for side in (columns, columns[::-1]) for n in takewhile(is_coded, side[:_EDGE])}
+    inner = [n for n in columns if n not in ends]
+    return ends if len(inner) > len(ends) and not any(map(is_coded, _spread(inner))) else set()
+
+
+def _is_blank(table: Table, column: int) -> bool:
+    return bool(table.text(column).str.lower().isin(MISSING).all())
+
+
+def _spread(columns: Sequence[int]) -> Sequence[int]:
+    return columns[:: len(columns) // 100 + 1]
 
 
 def _is_gene(table: Table, column: int) -> bool:
@@ -156,14 +225,14 @@ def _left_out(
         and not _ID_COLUMN.fullmatch(key(table.columns[n]))
     ]
     sure = [table.columns[n] for n in columns if n not in doubtful]
-    warning = f"{text}, to judge by their names; rename any that is one"
+    warning = f"{text}, to judge by their names or values; rename or move any that is one"
     return listing("Annotation columns", text, sure) + listing(
         "Annotation columns", warning, [table.columns[n] for n in doubtful], warning=True
     )
 
 
-def _check_shape(table: Table) -> None:
-    keys = [key(name) for name in table.columns]
+def check_complete(table: Table) -> None:
+    """Refuse a table that is empty or cut short."""
     if not len(table.rows):
         raise InputError(f"{table.source} has no rows under its header. Check the file.")
     if table.short_rows:
@@ -171,11 +240,11 @@ def _check_shape(table: Table) -> None:
             f"{table.source}, row {table.short_rows[0]} has fewer cells than the header. "
             "If the file is cut short, copy it again; write NA for a missing value."
         )
-    if len(_MEASURES.intersection(keys)) > 1:
-        raise InputError(
-            f"{table.source} holds several measures of one sample. Merge the samples' files into "
-            "one table of genes by samples first, as tximport does."
-        )
+
+
+def _check_shape(table: Table) -> None:
+    check_complete(table)
+    keys = [key(name) for name in table.columns]
     if any(map(GENE_COLUMN.fullmatch, keys)):
         for column in (n for n, name in enumerate(keys) if SAMPLE_COLUMN.fullmatch(name)):
             if not all(map(is_number, table.glance(column))):
@@ -187,8 +256,7 @@ def _check_shape(table: Table) -> None:
 
 def _check_names(table: Table, measured: Sequence[int]) -> None:
     names = [table.columns[n] for n in measured]
-    corner = key(table.columns[0])
-    if all(map(is_number, names)) and corner and not _ID_COLUMN.fullmatch(corner):
+    if all(map(is_number, names)) and not heads_names(table.columns[0]):
         raise InputError(
             f"{table.source} has no header: its first row holds {name_some(names, most=3)}. "
             "Add a row that names the samples, and call the first column “gene”."

@@ -50,7 +50,7 @@ def normalise(
         needed = min(MIN_SAMPLES, (samples + 1) // 2)
         low = keep & ((values >= MIN_READS).sum(axis=1) < needed)
         text = f"Without {MIN_READS} reads in {needed} of the samples, dropped"
-        receipt += listing("Genes with few reads", text, values.index[low])
+        receipt += listing("Genes with few reads", text, values.index[low], code="too-few-reads")
         keep &= ~low
     if not keep.any():
         raise InputError(f"{source} has no gene left. {receipt[-1]['text']} Check its scale.")

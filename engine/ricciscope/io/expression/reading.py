@@ -1,18 +1,22 @@
 """From any expression format to its symbols, scale and log2 values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from os import PathLike
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.io import limits
+from ricciscope.io.expression.checks import check, large_loss
+from ricciscope.io.expression.formats.source import Options
+from ricciscope.io.expression.joining import read_matrix
 from ricciscope.io.expression.matrices import Matrix
-from ricciscope.io.expression.matrix_formats import read_matrix
+from ricciscope.io.expression.measures import Wanted
 from ricciscope.io.expression.normalisation import Normalisation, normalise, normalise_like
 from ricciscope.io.expression.scales import Scale, are_fractions, check_scale, infer_scale
 from ricciscope.io.files import FilePath
@@ -24,14 +28,18 @@ from ricciscope.io.genes import (
     to_symbols,
 )
 from ricciscope.io.orientation import Orientation, orient
-from ricciscope.io.platforms import PROBE, read_platform
+from ricciscope.io.platforms import PROBE, Platform, choose_platform, read_platforms
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.sheets import read_classes, tidy_labels
 from ricciscope.io.tables.numerals import DecimalMark
 
 _FARTHEST_LEVEL = 2.5  # log2 units between a new sample's median and the nearest in the cohort
 _SAME_LEVEL = 0.5  # the same, for whole numbers to pass as linear
-_RANKED_GENES = 500
+# On both X and Y. Tables that go by symbol may repeat them, with zeros for Y.
+_PSEUDOAUTOSOMAL = re.compile(
+    "AKAP17A|ASMTL?|CD99|CRLF2|CSF2RA|DHRSX|GTPBP6|IL3RA|IL9R|P2RY8|PLCXD1|PPP2R3B|SHOX|SLC25A6"
+    "|SPRY3|VAMP7|ZBED1"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +80,7 @@ def read_expression(
     measure: str | None = None,
     leave_out: str | Sequence[str] = (),
 ) -> Expression:
-    """Read a table, GCT, GEO series matrix or h5ad file, or a list or folder of GDC STAR files.
+    """Read a table, GCT, GEO series matrix, h5ad or R file, or several: a list, folder or tar.
 
     like: an earlier result, whose genes and fitted normalisation these samples get.
     platform: a table of the array's probes and their genes.
@@ -86,14 +94,16 @@ def read_expression(
             f"`read_expression` takes a file's path, not {type(path).__name__}. For a DataFrame, "
             "use `ricciscope.io.expression.expression_from_frame`."
         )
-    known = _known_genes(platform, like)
-    matrix = read_matrix(path, genes_in=genes_in, known=known.index, sheet=sheet, decimal=decimal)
+    _check_options(scale, like)
+    platforms = [] if platform is None else read_platforms(platform)
+    wanted = Wanted(measure, counts=(scale or (like.scale if like else "counts")) == "counts")
+    options = Options(genes_in, _known_names(platforms, like), sheet, decimal, wanted)
+    paths = [path] if isinstance(path, str | PathLike) else path
+    matrix = read_matrix([Path(file) for file in paths], options)
     if classes is not None:
         labels = read_classes(classes, list(matrix.values.columns))
         matrix = replace(matrix, annotations=matrix.annotations.assign(**{"class": labels}))
-    names = leave_out.split(",") if isinstance(leave_out, str) else leave_out
-    matrix = replace(matrix, values=matrix.values.drop(columns=list(names), errors="ignore"))
-    return _prepare(matrix, scale, like, known)
+    return _check_and_prepare(matrix, scale, like, platforms, leave_out)
 
 
 def expression_from_frame(
@@ -104,46 +114,73 @@ def expression_from_frame(
     like: Expression | None = None,
     platform: FilePath | None = None,
     genes_in: Orientation | None = None,
+    leave_out: str | Sequence[str] = (),
 ) -> Expression:
     """As `read_expression`, for a table of numbers in memory. Messages call it `source`."""
     if len(words := frame.select_dtypes(exclude="number").columns):
         raise InputError(f"{source} has text in {name_some(words)}. Put its names in the index.")
-    known = _known_genes(platform, like)
+    _check_options(scale, like)
+    platforms = [] if platform is None else read_platforms(platform)
+    known = _known_names(platforms, like)
     rows, columns = ([str(name).strip() for name in axis] for axis in frame.axes)
     corner = str(frame.index.name)
     side, receipt = orient(
-        rows, columns, corner=corner, known=known.index, chosen=genes_in, source=source
+        rows, columns, corner=corner, known=known, chosen=genes_in, source=source
     )
     values = pd.DataFrame(frame.to_numpy(float, na_value=np.nan, copy=True), rows, columns)
     matrix = Matrix(source, values if side == "rows" else values.T, receipt)
-    return _prepare(matrix, scale, like, known)
+    return _check_and_prepare(matrix, scale, like, platforms, leave_out)
 
 
 def rescale(read: Expression, scale: Scale, *, like: Expression | None = None) -> Expression:
     """The same file and gene mapping, taken to be on another scale."""
+    _check_options(scale, like)
     about_file = list(takewhile(lambda entry: entry["code"] != "expression", read.receipt))
     matrix = Matrix("The expression", read.as_read, about_file, read.annotations)
     return _prepare(matrix, scale, like, read.genes)
 
 
-def _known_genes(platform: FilePath | None, like: Expression | None) -> pd.DataFrame:
+def _check_options(scale: Scale | None, like: Expression | None) -> None:
     if not isinstance(like, Expression | None):
         raise InputError(
             f"`like` must be what `read_expression` returned, not {type(like).__name__}. "
             "Write `like=cohort`, without `.values`."
         )
-    if platform is not None:
-        return read_platform(platform)
-    return like.genes if like else pd.DataFrame(columns=["symbol", "status"])
+    if scale not in (None, *get_args(Scale)):
+        raise InputError(f"`scale` must be one of {name_some(get_args(Scale))}, not {scale!r}.")
+
+
+def _known_names(platforms: Sequence[Platform], like: Expression | None) -> frozenset[str]:
+    tables = [platform.genes for platform in platforms] or ([like.genes] if like else [])
+    return frozenset(name for genes in tables for name in genes.index.tolist())
+
+
+def _check_and_prepare(
+    matrix: Matrix,
+    scale: Scale | None,
+    like: Expression | None,
+    platforms: Sequence[Platform],
+    leave_out: str | Sequence[str],
+) -> Expression:
+    known = like.genes if like else pd.DataFrame(columns=["symbol", "status"])
+    if platforms:
+        names = matrix.values.index
+        known, receipt = choose_platform(platforms, names, matrix.platform, matrix.source)
+        matrix = replace(matrix, receipt=matrix.receipt + receipt)
+    matrix = check(
+        matrix,
+        mapped=known.index,
+        leave_out=leave_out,
+        cohort=like.as_read if like else None,
+        scale_stated=scale is not None,
+    )
+    return _prepare(matrix, scale, like, known)
 
 
 def _prepare(
     matrix: Matrix, scale: Scale | None, like: Expression | None, known: pd.DataFrame
 ) -> Expression:
-    if scale not in (None, *get_args(Scale)):
-        raise InputError(f"`scale` must be one of {name_some(get_args(Scale))}, not {scale!r}.")
-    source = matrix.source
-    as_read, emptied = _usable_samples(matrix)
+    source, as_read = matrix.source, matrix.values
     genes = _map_rows(matrix, known, like)
     reason = "as stated"
     if like:
@@ -154,6 +191,7 @@ def _prepare(
         scale, reason = infer_scale(as_read, array=_are_probes(as_read.index))
     check_scale(as_read, scale, source)
     receipt = note("Scale", f"{scale.capitalize()}: {reason}.") + mapping_receipt(genes)
+    receipt += large_loss(genes)
     merged, merges = _merge_repeats(as_read, genes["symbol"], scale)
     if scale == "linear" and are_fractions(as_read):
         merged = merged * 1e6  # log2(x + 1) would leave fractions all but linear
@@ -164,11 +202,10 @@ def _prepare(
         _check_level(values, like, source)
     else:
         values, fitted, steps = normalise(merged, scale, source)
-        steps += _odd_columns(values)
     annotations, merged_labels = tidy_labels(matrix.annotations.reindex(values.columns).fillna(""))
     steps += merged_labels
     size = f"{len(values):,} genes from {len(as_read):,} rows; samples: {values.shape[1]:,}."
-    about_file = matrix.receipt + emptied + note("Expression", size, code="expression")
+    about_file = matrix.receipt + note("Expression", size, code="expression")
     return Expression(
         values=values,
         as_read=as_read,
@@ -179,35 +216,6 @@ def _prepare(
         annotations=annotations,
         receipt=about_file + receipt + merges + steps,
     )
-
-
-def _usable_samples(matrix: Matrix) -> tuple[pd.DataFrame, Receipt]:
-    values, source = matrix.values.astype(float), matrix.source
-    limits.check_matrix(source, *values.shape)
-    if len(repeated := values.columns[values.columns.duplicated()].unique()):
-        raise InputError(
-            f"{source} has more than one sample called {name_some(repeated)}. "
-            "Give each sample its own name, in a single header row."
-        )
-    if "" in values.columns:
-        raise InputError(f"{source} has a sample without a name. Name it or remove it.")
-    empty = values.isna().all()
-    if empty.all():
-        raise InputError(f"{source} holds no values. Check that it is the right file.")
-    receipt = listing("Empty samples", "Dropped", values.columns[empty], warning=True)
-    return values.loc[:, ~empty] if empty.any() else values, receipt
-
-
-def _odd_columns(values: pd.DataFrame) -> Receipt:
-    """Real samples agree on which genes are high; an annotation of unknown name does not."""
-    ranks = values.iloc[:: len(values) // _RANKED_GENES + 1].rank()
-    if len(ranks) < _RANKED_GENES // 5 or ranks.shape[1] < 4:
-        return []
-    with np.errstate(invalid="ignore", divide="ignore"):
-        likeness = ranks.corrwith(ranks.median(axis=1)).fillna(0)
-    odd = likeness.index[(likeness < 0.4) & (likeness.median() > 0.8)]
-    text = "Unlike the rest, so either poor samples or annotations to remove from the file"
-    return listing("Odd columns", text, odd, warning=True)
 
 
 def _are_probes(names: pd.Index) -> bool:
@@ -233,8 +241,8 @@ def _map_rows(matrix: Matrix, known: pd.DataFrame, like: Expression | None) -> p
     if (genes["symbol"] != "").mean() < 0.1:
         kind = "ids of human genes" if is_gene_id(names[0]) else "genes"
         raise InputError(
-            f"{matrix.source}: few of its rows ({name_some(names, most=2)}) are {kind}. Sum "
-            "transcripts by gene, give probes their platform file, and use human gene symbols."
+            f"{matrix.source}: few of its rows ({name_some(names, most=2)}) are {kind}. "
+            "Give probes their own platform's file, and use human gene symbols."
         )
     return keep_aliases_apart(genes)
 
@@ -251,6 +259,9 @@ def _merge_repeats(
         return merged, []
     groups = values[repeated].groupby(genes[repeated], sort=False)
     rows = groups.sum(min_count=1) if scale == "counts" else groups.mean()
+    if scale != "counts" and any(paired := rows.index.str.fullmatch(_PSEUDOAUTOSOMAL)):
+        without_zeros = values[repeated].replace(0, np.nan).groupby(genes[repeated]).mean()
+        rows.update(without_zeros.loc[rows.index[paired]])
     merged.loc[rows.index] = rows.to_numpy()
     text = "Their rows were added" if scale == "counts" else "Their rows were averaged"
     return merged, listing("Repeated genes", text, rows.index)

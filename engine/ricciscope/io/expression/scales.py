@@ -45,6 +45,11 @@ def infer_scale(values: pd.DataFrame, *, array: bool = False) -> tuple[Scale, st
     return "log", span
 
 
+def are_whole(values: pd.DataFrame) -> pd.Series:
+    """By column, whether it has whole numbers only."""
+    return (values.fillna(0) % 1 == 0).all()
+
+
 def check_scale(values: pd.DataFrame, scale: Scale, source: str) -> None:
     """Name the first value that cannot be on the scale."""
     cells = values.to_numpy()
