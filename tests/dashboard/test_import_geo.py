@@ -1,5 +1,6 @@
 """GEO series, from a mock on this machine."""
 
+import gzip
 import shlex
 import threading
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ from typer.testing import CliRunner
 import mock_geo
 import ricciscope as rs
 import viewing
-from cohort_files import write_cohort
+from cohort_files import GENES, write_cohort
 from ricciscope.errors import AmbiguousError, DownloadError, InputError
 from ricciscope.io import downloads, geo
 from ricciscope.io.tables.r_data import read_r_data
@@ -166,6 +167,21 @@ def test_real_files_become_a_draft(mock, public_file, tmp_path):
     draft = draft_from_geo("GSE14520")
     assert (draft.title, draft.group_column, len(draft.sheet)) == ("GSE14520-GPL571", "Tissue", 43)
     assert len(draft.expression) > 12_000
+
+
+def test_a_submitters_table_of_an_exon_array_maps_its_numbered_probes(mock):
+    text = gzip.decompress(mock_geo.matrix("GPL7")).replace(b'_at"', b'2315554"')
+    mock.files["/geo/series/GSEnnn/GSE7/matrix/GSE7_series_matrix.txt.gz"] = gzip.compress(text)
+    rows = (
+        f"{n}2315554\tNM_{n}\t100\tNM_{n} // {gene} // a gene // 1p36 // {n} /// "
+        f"ENST{n} // {gene} // a gene // 1p36 // {n}\n"
+        for n, gene in enumerate(GENES)
+    )
+    mock.files[mock_geo.submitted("GPL7")] = (
+        "^PLATFORM = GPL7\n#ID = cluster\n!platform_table_begin\n"
+        f"ID\tGB_LIST\tRANGE_START\tgene_assignment\n{''.join(rows)}!platform_table_end\n"
+    ).encode()
+    assert list(rs.read_expression(**_of("GSE7")).values.index) == GENES
 
 
 def test_a_real_annotation_is_taken_for_whole(mock, public_file):

@@ -36,12 +36,11 @@ def page(view: View) -> Node:
             upload(view, reading.INFO, "Protein info", "Only for a file of STRING links")
         )
     onward = remark("Choose an expression file to go on.")
-    if tickets := view.given(EXPRESSION) or view.given(NETWORK):
+    if tickets := view.given(EXPRESSION) or view.given(reading.SERIES) or view.given(NETWORK):
         # What was chosen for other files may not fit these.
         changes: Changes = {
             **dict.fromkeys(reading.OPTIONS),
-            reading.SERIES: None,
-            reading.GPL: None,
+            **dict.fromkeys([reading.SERIES, reading.GPL] if view.given(EXPRESSION) else []),
             STAGE: "review",
             DRAFT: view[DRAFT] or tickets[0],
         }

@@ -92,7 +92,7 @@ def _over(view: View) -> Node:
     try:
         reading.sources(view)
     except InputError as error:
-        return [heading("Import", str(error)), row(link(view, "See the studies", ""), anew)]
+        return [heading("Import", str(error)), row(_BACK, anew)]
     return None
 
 

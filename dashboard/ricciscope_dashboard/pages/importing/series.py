@@ -43,6 +43,7 @@ def fetch_typed_series(view: View) -> Changes:
         **dict.fromkeys([*reading.OPTIONS, reading.EXPRESSION, NAME, GPL]),
         PAGE: "import",
         STAGE: "review",
+        TYPED: accession,
         SERIES: accession,
         DRAFT: secrets.token_hex(8),
     }
