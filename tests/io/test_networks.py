@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ricciscope.errors import InputError
+from ricciscope.errors import AmbiguousError, InputError
 from ricciscope.io.networks.reading import read_network, string_network
 
 
@@ -154,3 +154,78 @@ def test_the_catalogues_string(public_file):
     graph = string_network()
     assert graph.has_edge("EWSR1", "FLI1")
     assert len(graph.edges) == pytest.approx(249_816, rel=0.005)  # some old symbols merge
+
+
+STRINGAPP = (
+    '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    '<key id="n" attr.name="name" attr.type="string" for="node"/>'
+    '<key id="d" attr.name="display name" attr.type="string" for="node"/><graph>'
+    + "".join(
+        f'<node id="{n}"><data key="n">9606.ENSP{n}</data><data key="d">{gene}</data></node>'
+        for n, gene in enumerate(["JUN", "TP53", "MYC"])
+    )
+    + '<edge source="0" target="1"/><edge source="0" target="2"/></graph></graphml>'
+)
+STRING_API = (
+    "stringId_A,stringId_B,preferredName_A,preferredName_B,ncbiTaxonId,score\n"
+    "9606.ENSP1,9606.ENSP2,JUN,TP53,9606,0.9\n9606.ENSP1,9606.ENSP3,JUN,MYC,9606,0.8\n"
+)
+
+
+@pytest.mark.parametrize("ids", ["offline", "id_table"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target,source_genesymbol,target_genesymbol,is_directed\n"
+        "P05412,P04637,JUN,TP53,1\nP05412,P01106,JUN,MYC,1\n",
+        "GeneA,GeneB,SymbolA,SymbolB\n3725,7157,JUN,TP53\n3725,4609,JUN,MYC\n",
+        "SUID,name,selected\n7,JUN (interacts with) TP53,false\n8,JUN (pp) MYC,false\n",
+        "JUN TP53 {}\nJUN MYC {}\n",
+        STRING_API,
+        STRINGAPP,
+    ],
+)
+def test_the_symbols_are_found_among_other_names(write, request, ids, text):
+    request.getfixturevalue(ids)
+    assert edges(read_network(write(text))) == ["JUN-MYC", "JUN-TP53"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "JUN TP53 {'weight': 0.5}\n",
+        "JUN\tTP53\t{'colour': 'red, or pink', 'weight': np.float64(0.5)}\n",
+        "name,weight\nJUN (pp) TP53,0.5\n",
+    ],
+)
+def test_weights_are_read_or_said_to_be_ignored(write, text):
+    assert read_network(write(text))["JUN"]["TP53"] == {"strength": 0.5}
+    plain = read_network(write(text), weights="ignore")
+    assert plain["JUN"]["TP53"] == {}
+    assert "ignored weights" in [entry["code"] for entry in plain.graph["receipt"]]
+
+
+@pytest.mark.parametrize("header", ["", "first,second,via\n"])
+def test_three_columns_of_genes_ask(write, id_table, header):
+    path = write(header + "JUN,TP53,ERG\nJUN,MYC,FLI1\n")
+    with pytest.raises(AmbiguousError) as asked:
+        read_network(path)
+    assert asked.value.option == "ends"
+    assert edges(read_network(path, ends=asked.value.readings[1].value)) == ["ERG-JUN", "FLI1-JUN"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S1,tumour\nS2,tumour\nS3,normal\nS4,normal\n", "a sample sheet"),
+        ("S1,ALL\nS2,ALL\nS3,MET\n", "a sample sheet"),
+        ("source,target\nP05412,TP53\nP04637,MYC\n", "joins UniProt ids .* to gene symbols"),
+        ("P05412,P04637\nP05412,P01106\n", "UniProt ids"),
+        ("from,to\n" + "".join(f"drug{n},CDK{n}\n" for n in range(1, 7)), "must be genes"),
+        (STRING_API.replace("9606", "10090"), "mouse"),
+        (STRINGAPP.replace("9606", "10116"), "rat"),
+    ],
+)
+def test_ends_that_are_not_human_genes(write, id_table, text, message):
+    with pytest.raises(InputError, match=message):
+        read_network(write(text))

@@ -1,6 +1,7 @@
 import pytest
 
-from ricciscope.errors import InputError
+from ricciscope.errors import AmbiguousError, InputError
+from ricciscope.io.receipts import items_of
 from ricciscope.io.sample_names import match_samples
 from ricciscope.io.sheets import read_sample_sheet
 
@@ -68,3 +69,87 @@ def test_blank_labels_of_a_real_sheet(public_file):
     path = public_file("cohorts/crc_labels.csv")
     samples = [line.split(",")[0] for line in path.read_text().splitlines()[1:]]
     assert (read_sample_sheet(path, samples).values["subtype"] == "").sum() == 29
+
+
+PAIRS = [f"TCGA-AB-000{patient}-{tissue}A-11R" for patient in (1, 2) for tissue in ("01", "11")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "patient,subtype,months\nTCGA-AB-0001,Basal,3\nTCGA-AB-0002,Normal,4\n",
+        "PATIENT_ID,SAMPLE_ID,subtype,months\nTCGA-AB-0001,TCGA-AB-0001-01,Basal,3\n"
+        "TCGA-AB-0001,TCGA-AB-0001-06,Her2,9\nTCGA-AB-0002,TCGA-AB-0002-01,Normal,4\n",
+        "id,subtype,months\nTCGA.AB.0001.01B.22D,Basal,3\nTCGA.AB.0002.01B.22D,Normal,4\n",
+    ],
+)
+def test_normal_tissue_takes_nothing_from_its_patients_tumour(write, text):
+    sheet = read_sample_sheet(write(text), PAIRS)
+    assert list(sheet.values["subtype"]) == ["Basal", "Normal tissue", "Normal", "Normal tissue"]
+    assert list(sheet.values["months"]) == ["3", "", "4", ""]
+    (column,) = items_of(sheet.receipt, "patients")
+    assert list(sheet.values[column]) == [sample[:12] for sample in PAIRS]
+
+
+def test_normal_tissue_keeps_a_row_of_its_own(write):
+    text = "".join(f"{sample[:15]},{sample[13:15]}x\n" for sample in PAIRS)
+    assert list(read_sample_sheet(write(text), PAIRS).values.iloc[:, 0]) == ["01x", "11x"] * 2
+
+
+def test_numbered_classes_that_programs_read_differently(write):
+    path = write("3 2 1\n# Tumour Normal\n1 1 0\n", "a.cls")
+    with pytest.raises(AmbiguousError) as asked:
+        read_sample_sheet(path, SAMPLES)
+    found = {
+        one.value: list(read_sample_sheet(path, SAMPLES, class_order=one.value).values["class"])
+        for one in asked.value.readings
+    }
+    assert asked.value.option == "class_order"
+    assert found == {
+        "appearance": ["Tumour", "Tumour", "Normal"],
+        "number": ["Normal", "Normal", "Tumour"],
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","sample","group"\n"1","P7","a"\n"2","P3","b"\n"3","P5","b"\n',
+        '"","tumour","group"\n"3","P7","b"\n"1","P3","a"\n"2","P5","b"\n',
+        ",group\n0,c\n1,a\n2,b\n",
+    ],
+)
+def test_row_numbers_are_not_taken_for_numbered_samples(write, text):
+    samples = ["X1", "X2", "X3"]
+    with pytest.raises(AmbiguousError, match="may just number the rows") as asked:
+        read_sample_sheet(write(text), samples)
+    stated = {asked.value.option: asked.value.readings[0].value}
+    assert list(read_sample_sheet(write(text), samples, **stated).values["group"][:2]) == ["a", "b"]
+
+
+def test_several_rows_give_what_they_agree_on(write, items):
+    rows = ["S1,a,x,'--,F", "S1,b,x,'--,F", "S2,c,y,I,F", "S2,d,y,I,M", "S3,e,y,II,M"]
+    sheet = read_sample_sheet(write("\n".join(["sample,fastq,group,stage,sex", *rows])), SAMPLES)
+    expected = {"group": ["x", "y", "y"], "stage": ["", "I", "II"], "sex": ["F", "", "M"]}
+    assert sheet.values.to_dict("list") == expected
+    assert items(sheet.receipt, "Rows that disagree") == ["sex of S2"]
+
+
+def test_a_mistyped_id_is_not_taken_for_a_second_lane(write):
+    with pytest.raises(InputError, match="rows 2 and 3 all describe S1"):
+        read_sample_sheet(
+            write("id,group,age,sex\nS1,a,4,F\nS1,b,5,F\nS2,a,6,F\nS3,a,6,F"), SAMPLES
+        )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id;purity;days\nS1;0,8;1.234\nS2;NA;12\nS3;1,250;7\n",
+        'id,purity,days\nS1,"0,8",1234\nS2,,12\nS3,"1,250",7\n',
+        'id,purity,days\nS1,0.8,"1,234"\nS2,,12\nS3,1.250,7\n',
+    ],
+)
+def test_numbers_are_handed_on_with_points(write, text):
+    values = read_sample_sheet(write(text), SAMPLES).values
+    assert values.to_dict("list") == {"purity": ["0.8", "", "1.250"], "days": ["1234", "12", "7"]}

@@ -91,3 +91,9 @@ def test_the_command_compares_on_a_models_network(tmp_path, monkeypatch):
     arguments = ["compare", "simulated", "--sbml", str(path), "--permutations", "0"]
     result = CliRunner().invoke(cli.app, arguments, catch_exceptions=False)
     assert "4 genes and 6 edges" in " ".join(result.output.split())
+
+
+def test_cobrapys_prefix_is_no_part_of_a_gene(tmp_path, monkeypatch):
+    monkeypatch.setitem(REACTIONS, "G_EWSR1 or G_HLA__45__A", ["made_up_c"])
+    (tmp_path / "model.xml").write_text(model(fbc=False))
+    assert "EWSR1 HLA-A" in edges(tmp_path / "model.xml")

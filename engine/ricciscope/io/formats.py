@@ -49,6 +49,12 @@ _PLACES = {
     "model": "the metabolic model",
     "sets": "a reference file",
 }
+END_COLUMN = re.compile(
+    r"(source|target|from|to)(gene|node|protein|symbol|genesymbol|name|id)?"
+    r"|(gene|protein|node|symbol|genesymbol|interactor|participant|preferredname)[ab12]|tf|regulator"
+    r"|bait|prey"
+)
+"""Matches the `key` of a usual name for one end of an edge."""
 _GENES = re.compile(r"(gene|probe|probeset)s?(id)?|idref|" + "|".join(map(key, SYMBOL_COLUMNS)))
 _ABOUT_SAMPLES = re.compile(
     r"(sample|patient|case|subject|barcode|run)s?(id|name)?"
@@ -101,6 +107,8 @@ def kind_of_table(table: Table) -> Kind | None:
         return None
     numeric = [n for n in range(1, len(keys)) if table.holds_numbers(n)]
     worded = [n for n in range(1, len(keys)) if n not in numeric and any(table.glance(n))]
+    if sum(bool(END_COLUMN.fullmatch(keys[n])) for n in (0, *worded)) > 1:
+        return None if any(map(_ABOUT_SAMPLES.fullmatch, keys)) else EDGES
     genes = [n for n in (0, *worded) if _GENES.fullmatch(keys[n]) or _holds_genes(table, n)]
     if not genes:
         if share_of_known(table.columns[n] for n in numeric) > 0.5:
@@ -114,6 +122,8 @@ def kind_of_table(table: Table) -> Kind | None:
         return PLATFORM
     if not numeric and genes[:2] == [0, 1] and not any(map(_GENES.fullmatch, keys)):
         return EDGES
+    if len(genes) > 1 and not any(map(_GENES.fullmatch, keys)):
+        return None  # ids beside their symbols, or edges with their scores
     return EXPRESSION if genes[0] == 0 and len(measured) > len(worded) + 1 else None
 
 

@@ -120,16 +120,26 @@ def _read_model(path: FilePath) -> tuple[list[_Reaction], dict[str, str], set[st
             cofactors.add(key)
     fbc = model.getPlugin("fbc")
     products = {
-        product.getId(): product.getName() or product.getLabel()
+        product.getId(): product.getName() or product.getLabel() or product.getId()
         for product in (fbc.getListOfGeneProducts() if fbc else [])
     }
     reactions = []
     for reaction in model.getListOfReactions():
-        genes = {_TRANSCRIPT.sub(r"\1", products.get(gene, gene)) for gene in _genes(reaction)}
+        genes = {_plain(products.get(gene, gene)) for gene in _genes(reaction)}
         ends = [*reaction.getListOfReactants(), *reaction.getListOfProducts()]
         if genes := genes - {"0"}:  # Recon3D's placeholder
             reactions.append(_Reaction(genes, {end.getSpecies() for end in ends} & set(names)))
     return reactions, names, cofactors
+
+
+def _plain(gene: str) -> str:
+    """COBRApy makes a gene's name a valid SBML id, and uses that where it has no other.
+
+    >>> _plain("G_ENSG00000156515"), _plain("G_HLA__45__A"), _plain("G_26_AT1")
+    ('ENSG00000156515', 'HLA-A', '26')
+    """
+    name = re.sub(r"__(\d\d)__", lambda code: chr(int(code[1])), gene.removeprefix("G_"))
+    return _TRANSCRIPT.sub(r"\1", name)
 
 
 def _check_depth(text: str, source: str) -> None:

@@ -3,24 +3,34 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
+from ricciscope.io.barcodes import NORMAL, parse_barcode, with_patients
 from ricciscope.io.files import FilePath, read_text, suffix_of
-from ricciscope.io.formats import check_slot
-from ricciscope.io.orientation import SAMPLE_COLUMN
+from ricciscope.io.formats import CLS, EXPRESSION, kind_of_file, kind_of_table, refuse_misplaced
 from ricciscope.io.receipts import Receipt, file_note, listing, note
 from ricciscope.io.sample_names import match_samples
+from ricciscope.io.sheet_rows import Rows, find_ids, row_barcodes, rows_of
 from ricciscope.io.tables.layout import key
+from ricciscope.io.tables.numerals import DecimalMark, infer_decimal_mark, is_number, plain_number
 from ricciscope.io.tables.reading import Table, read_table
 
-# A lone "-" is a label, as in ER status, and so is "none".
-_NO_LABEL = re.compile(r"|na|#?n/a|<na>|nan|null|#[a-z/0]+[!?]|\[not \w+\]|\[unknown\]", re.I)
+# A lone "-" is a label, as in ER status, and so is "none". GDC writes '-- for missing.
+_NO_LABEL = re.compile(
+    r"|na|#?n/a|<na>|nan|null|'--|--|not reported|#[a-z/0]+[!?]|\[not \w+\]|\[unknown\]", re.I
+)
+_GROUPS = re.compile(
+    r".*(subtype|group|class|label|condition|cluster|histology|pam50|cms)s?"
+    r"|(.*primary)?diagnosis|(sample|tissue|tumou?r|cancer|histological|disease)?type|tissue"
+)
+_ID_COLUMNS = 30  # as far as a worksheet is searched for the samples' names
 _CLASS_ORDERS = {"appearance": "GSEA's reading", "number": "GenePattern's reading"}
-_COUNTER = re.compile(r"|x|v?1|n[or]?|num(ber)?|index|row(names?|number)?|unnamed\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,37 +48,71 @@ def read_sample_sheet(
     sheet: str | None = None,
     class_order: str | None = None,
 ) -> SampleSheet:
-    """Read any table or a CLS file. The ids are in the column that names most of the `samples`."""
-    samples = list(samples)
-    check_slot(path, "sheet", sheet=sheet)
-    if suffix_of(path) == ".cls":
-        receipt = file_note(Path(path).name, "classes in the order of the samples")
-        return SampleSheet(read_classes(path, samples, class_order).to_frame(), receipt)
-    table = read_table(path, sheet=sheet)
-    column = table.require(id_column) if id_column else _find_ids(table, samples)
+    """Read any table or a CLS file. The ids are in the column that names most of the `samples`.
+
+    class_order: for a CLS file, as `read_classes` takes it.
+    """
+    samples, source = list(samples), Path(path).name
+    kind = kind_of_file(path, sheet=sheet)
+    refuse_misplaced(source, kind, "sheet")
+    if kind == CLS or suffix_of(path) == ".cls":
+        values = read_classes(path, samples, class_order).to_frame()
+        receipt = file_note(source, "classes in the order of the samples")
+    else:
+        table = read_table(path, sheet=sheet, fits=partial(_describes, samples))
+        values, receipt = _lined_up(table, samples, id_column)
+    values, patients = with_patients(values)
+    return SampleSheet(values, receipt + patients)
+
+
+def _describes(samples: list[str], table: Table) -> bool:
+    columns = range(len(table.columns))
+    return kind_of_table(table) != EXPRESSION and any(
+        not table.counts_rows(n) and match_samples(samples, table.text(n))
+        for n in columns[:_ID_COLUMNS]
+    )
+
+
+def _lined_up(
+    table: Table, samples: list[str], id_column: str | None
+) -> tuple[pd.DataFrame, Receipt]:
+    barcodes = row_barcodes(table.without_header())
+    column = table.chosen(id_column) if id_column else find_ids(table, samples, barcodes)
     if match_samples(samples, [table.columns[column]]):
         table = table.without_header()
-    ids = table.text(column)
-    matches = match_samples(samples, ids)
-    if not matches:
+    ids, rows = table.text(column), rows_of(table, column, samples, barcodes)
+    if not rows:
         raise InputError(
             f"No column of {table.source} names the samples ({name_some(samples, most=3)}). "
             "Give it a row for each sample, with the names that the expression uses."
         )
-    frame, merged = tidy_labels(_fields(table, column))
-    rows = _one_row_each(frame, ids[ids.isin(matches.values())], table.source)
-    values = rows.reindex([matches.get(sample) for sample in samples]).set_axis(samples).fillna("")
+    used = {row for own in rows.values() for row in own}
+    fields, marks = _with_points(_fields(table, column), table)
+    frame, merged = tidy_labels(fields)
+    values, repeats = _one_row_each(frame, rows, table.source)
+    values = values.reindex(samples).fillna("")
+    # A row that is only about the patient describes the tumour.
+    normals = [
+        sample
+        for sample in samples
+        if (code := parse_barcode(sample))
+        and code.is_normal
+        and not any(row in barcodes for row in rows.get(sample, []))
+    ]
+    values = _set_apart(values, normals)
 
-    respelled = [f"{name} → {sample}" for sample, name in matches.items() if name != sample]
-    unlisted = [sample for sample in samples if sample not in matches]
-    unmeasured = ids[(ids != "") & ~ids.isin(matches.values())]
+    names = {sample: ids[own[0]] for sample, own in rows.items() if sample not in normals}
+    respelled = [f"{name} → {sample}" for sample, name in names.items() if name != sample]
+    unlisted = [sample for sample in samples if sample not in names and sample not in normals]
+    unmeasured = ids[(ids != "") & ~ids.index.isin(used)].unique()
     where = table.columns[column] or column + 1
-    text = f"{len(matches):,} of {len(samples):,} are named in column “{where}”."
+    text = f"{len(names):,} of {len(samples):,} are named in column “{where}”."
     receipt = table.receipt + note("Samples", text)
     receipt += listing("Sample names", "Matched despite their spelling", respelled)
+    receipt += listing(NORMAL, "By their barcodes; a group without the tumours' labels", normals)
     receipt += listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
     receipt += listing("Not in the expression", "Left out", unmeasured, warning=True)
-    return SampleSheet(values, receipt + merged)
+    return values, receipt + repeats + marks + merged
 
 
 def tidy_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
@@ -148,36 +192,6 @@ def read_classes(path: FilePath, samples: Sequence[str], order: str | None = Non
     return ways.get(order or "", next(iter(ways.values())))
 
 
-def _find_ids(table: Table, samples: Sequence[str]) -> int:
-    if len(set(samples).intersection(table.columns)) > 1:
-        raise InputError(f"{table.source} has a column for each sample. Transpose it.")
-    keys = [key(name) for name in table.columns]
-    rows = {n: _rows_of(samples, [name, *table.text(n)]) for n, name in enumerate(table.columns)}
-    distinct = {n for n in rows if rows[n] and table.text(n).is_unique}
-    # A row counter names every numbered sample by chance, so it yields to any likely ids.
-    counters = {n for n in rows if _COUNTER.fullmatch(keys[n]) and table.counts_rows(n)}
-    rival = max((len(rows[n]) for n in distinct - counters), default=0)
-    merits = {
-        n: (len(found), bool(SAMPLE_COLUMN.fullmatch(keys[n])), n in distinct)
-        for n, found in rows.items()
-        if n not in counters or len(found) >= 2 * rival
-    }
-    most = max(merits.values())
-    best, *tied = (n for n, merit in merits.items() if merit == most)
-    if differing := [n for n in tied if rows[n] != rows[best]]:
-        names = name_some(f"“{table.columns[n] or n + 1}”" for n in (best, *differing))
-        raise InputError(
-            f"{table.source}: the columns {names} could each name the samples, and they disagree. "
-            "Call only the right one “sample”, or state it as the id column."
-        )
-    return best
-
-
-def _rows_of(samples: Sequence[str], ids: Sequence[str]) -> dict[str, int]:
-    row = {name: n for n, name in enumerate(ids)}
-    return {sample: row[name] for sample, name in match_samples(samples, ids).items()}
-
-
 def _fields(table: Table, ids: int) -> pd.DataFrame:
     """All columns but the ids, each under a name of its own."""
     fields: dict[str, pd.Series] = {}
@@ -188,12 +202,78 @@ def _fields(table: Table, ids: int) -> pd.DataFrame:
     return pd.DataFrame(fields, table.rows)
 
 
-def _one_row_each(frame: pd.DataFrame, ids: pd.Series, source: str) -> pd.DataFrame:
-    for name, rows in ids[ids.duplicated(keep=False)].groupby(ids).groups.items():
-        if len(differing := frame.columns[frame.loc[rows].nunique() > 1]):
+def _with_points(fields: pd.DataFrame, table: Table) -> tuple[pd.DataFrame, Receipt]:
+    """The columns of numbers with decimal points, whatever the file's mark."""
+    numbers = {}
+    for name, cells in fields.items():
+        given = [cell for cell in cells.unique() if not _NO_LABEL.fullmatch(cell)]
+        if 2 * len(found := list(filter(is_number, given))) > len(given):
+            numbers[name] = found
+    everywhere = [cell for cells in numbers.values() for cell in cells]
+    plain, unclear = fields.copy(), []
+    for name, cells in numbers.items():
+        if (
+            mark := _mark(table, [cell for cell in cells if _shows_mark(cell)] or everywhere)
+        ) is None:
+            unclear += [name] * any(not (cell.isdecimal() or _shows_mark(cell)) for cell in cells)
+        plain[name] = fields[name].map(partial(plain_number, mark=mark))
+    changed = [name for name in numbers if not plain[name].equals(fields[name])]
+    receipt = listing("Numbers", "Rewritten with a decimal point, in the columns", changed)
+    text = "Kept as written, as 1,234 could have decimals or be in the thousands"
+    return plain, receipt + listing("Unclear numbers", text, unclear, warning=True)
+
+
+def _shows_mark(cell: str) -> bool:
+    return ("." in cell or "," in cell) and plain_number(cell, ".") == plain_number(cell, ",")
+
+
+def _mark(table: Table, cells: list[str]) -> DecimalMark | None:
+    with suppress(InputError):
+        return infer_decimal_mark(cells, table.source, trust_points=table.separator != ";")
+    return None
+
+
+def _one_row_each(frame: pd.DataFrame, rows: Rows, source: str) -> tuple[pd.DataFrame, Receipt]:
+    """What each sample's rows agree on, where a sheet has one for each lane or treatment."""
+    owners = pd.Series([s for s, own in rows.items() for _ in own], dtype=object).to_numpy()
+    cells = frame.loc[[row for own in rows.values() for row in own]].set_axis(owners)
+    if cells.index.is_unique:
+        return cells, []
+    by_sample = cells.mask(cells == "").groupby(level=0, sort=False)
+    repeated = [sample for sample, own in rows.items() if len(own) > 1]
+    differs = by_sample.nunique().loc[repeated] > 1
+    groups = [name for name in frame if _GROUPS.fullmatch(key(name))]
+    for sample, marks in differs[differs.any(axis=1)].iterrows():
+        differing = list(frame.columns[marks])
+        # Rows with nothing else to tell them apart, or a rare pair in two groups, are a slip.
+        rare = 2 * len(repeated) < len(rows) and marks[groups].any()
+        if rare or marks.all() or set(differing) <= set(groups):
             raise InputError(
-                f"{source}, rows {name_some(rows)} all describe {name}, and differ in "
+                f"{source}, rows {name_some(rows[sample])} all describe {sample}, and differ in "
                 f"{name_some(differing)}. Keep one row for each sample."
             )
-    first = ids.drop_duplicates()
-    return frame.loc[first.index].set_axis(list(first))
+    agreed = by_sample.first().mask(differs.reindex(list(rows), fill_value=False))
+    varying = [name for name in frame if differs[name].sum() > len(rows) / 2]
+    emptied = [
+        f"{name} of {sample}"
+        for name, marks in differs.drop(columns=varying).items()
+        for sample in differs.index[marks]
+    ]
+    receipt = listing("Several rows", "Samples that keep what their rows agree on", repeated)
+    receipt += listing("Columns that vary within a sample", "Left out", varying)
+    receipt += listing("Rows that disagree", "Left empty", emptied, warning=True)
+    return agreed.drop(columns=varying), receipt
+
+
+def _set_apart(values: pd.DataFrame, normals: list[str]) -> pd.DataFrame:
+    """Normal tissue is a group of its own, and has no stage or survival."""
+    if not normals:
+        return values
+    values = values.copy()
+    worded = [name for name in values if not all(map(is_number, filter(None, values[name])))]
+    groups = [name for name in values if _GROUPS.fullmatch(key(name))]
+    if not (groups := groups or worded * (len(worded) == 1)):
+        values["tissue"] = ["Tumour" if parse_barcode(name) else "" for name in values.index]
+    values.loc[normals] = ""
+    values.loc[normals, groups or ["tissue"]] = NORMAL
+    return values

@@ -8,11 +8,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.errors import InputError
+from ricciscope.errors import AmbiguousError, InputError, Reading
 from ricciscope.io import catalogue
 from ricciscope.io.files import FilePath
+from ricciscope.io.formats import kind_of_file, refuse_misplaced
 from ricciscope.io.genes import map_genes, mapping_receipt, to_symbols
-from ricciscope.io.networks.interactions import Interactions, keep_types, read_interactions
+from ricciscope.io.networks.checks import check_ends
+from ricciscope.io.networks.formats import read_interactions
+from ricciscope.io.networks.interactions import Interactions, NetworkFile, keep_types
 from ricciscope.io.receipts import Receipt, counted, file_note, listing, note
 from ricciscope.io.tables.r_data import read_r_data
 from ricciscope.network.arrays import NetworkArrays, as_arrays
@@ -49,12 +52,16 @@ def read_network(
         none is under 1, so that they could be strengths or lengths, 1 / sqrt(strength).
     types: the interaction types to keep. By default, all direct ones between two genes.
     info, min_score: for STRING links, its protein.info file and the score to exceed.
+    ends: the two columns of genes, as "from,to", where a table has more.
     update_symbols: false keeps outdated symbols as the file has them.
     """
     if weights not in (None, *get_args(Weights)):
         raise InputError(f"`weights` must be one of {get_args(Weights)}, not {weights!r}.")
-    weighted = weights != "ignore"
-    found = read_interactions(path, info=info, min_score=min_score, sheet=sheet, weighted=weighted)
+    kind = kind_of_file(path, sheet=sheet)
+    if not ends:
+        refuse_misplaced(Path(path).name, kind, "network")
+    file = NetworkFile(path, kind, info, min_score, sheet, ends, weighted=weights != "ignore")
+    found = read_interactions(file)
     return _build(found, weights=weights, types=types, update_symbols=update_symbols)
 
 
@@ -106,8 +113,7 @@ def _build(
     names = list(dict.fromkeys([*found.nodes, *pairs[["a", "b"]].to_numpy().flat]))
     molecules = {name for name in names if name.upper().startswith("CHEBI:")}
     receipt += listing("Small molecules", "Dropped", sorted(molecules))
-    if names and set(names) <= set(map(str, range(len(names) + 1))):
-        raise InputError(f"{found.source} numbers its nodes. Name them by gene symbol instead.")
+    check_ends(found, pairs[~(pairs["a"].isin(molecules) | pairs["b"].isin(molecules))])
     mapping = map_genes((name for name in names if name not in molecules), update=update_symbols)
     receipt += mapping_receipt(mapping)
     symbols = mapping["symbol"][mapping["symbol"] != ""].to_dict()
@@ -115,9 +121,12 @@ def _build(
 
     strengths: Iterable[float | None] = [None] * len(pairs)
     if found.weight_name and weights != "ignore":
-        meaning = weights or _infer_meaning(found.weight_name, pairs["weight"], found.source)
+        meaning = weights or _infer_meaning(found.weight_name, pairs, found.source)
         strengths = _strengths(pairs, meaning, found.source)
         receipt += note("Weights", _MEANINGS[meaning])
+    elif found.weight_name:
+        text = "The file's weights are ignored: only which genes it joins is used."
+        receipt += note("Weights", text, code="ignored weights")
     elif weights not in (None, "ignore"):
         raise InputError(f"{found.source} has no weights. Name their column “{weights}”.")
 
@@ -158,17 +167,30 @@ def _add_edges(
     return listing("Self-loops", "Dropped", loops) + listing("Repeated edges", "Dropped", repeats)
 
 
-def _infer_meaning(name: str, values: pd.Series, source: str) -> str:
+def _infer_meaning(name: str, pairs: pd.DataFrame, source: str) -> str:
     if name != "weight":
         return {"strength": name, "length": name, "distance": "length"}.get(name, "correlation")
+    values = pairs["weight"]
     if values.min() < 0:
         return "correlation"
     # The length of a correlation is never under 1.
     if values.min() >= 1 and values.max() > 1:
-        raise InputError(
+        top = pairs[["a", "b", "weight"]].to_numpy()[:4]
+        raise AmbiguousError(
             f"{source} has weights from {values.min():g} to {values.max():g}, which could be "
-            "strengths (large is close) or lengths (large is far). Call them “strength” or "
-            "“length” in the file, or state what the weights are."
+            "strengths or lengths.",
+            "weights",
+            [
+                Reading(
+                    meaning,
+                    label,
+                    [["gene", "gene", "strength"], *([a, b, f"{w**power:g}"] for a, b, w in top)],
+                )
+                for meaning, label, power in (
+                    ("strength", "strengths (large is close)", 1),
+                    ("length", "lengths (large is far)", -2),
+                )
+            ],
         )
     return "strength"
 

@@ -18,9 +18,11 @@ _DISEASE_COLUMNS = ("OncotreePrimaryDisease", "primary_disease")
 _ANNOTATION = re.compile(r"(?i)cell.?line.*name|lineage.*|")  # in the portal's custom downloads
 
 
-def read_gene_effects(path: FilePath, genes: Iterable[str] | None = None) -> pd.DataFrame:
+def read_gene_effects(
+    path: FilePath, genes: Iterable[str] | None = None, *, sheet: str | None = None
+) -> pd.DataFrame:
     """CRISPRGeneEffect.csv as genes by cell lines. With `genes`, only theirs become numbers."""
-    table = read_table(path)
+    table = read_table(path, sheet=sheet)
     ids = table.find(*_LINE_COLUMNS, "") or 0  # recent releases leave this column unnamed
     lines = _lines(table, ids)
     if table.find(*_DISEASE_COLUMNS) is not None:
@@ -51,9 +53,9 @@ def read_gene_effects(path: FilePath, genes: Iterable[str] | None = None) -> pd.
     return pd.DataFrame(np.transpose(values), index, lines.to_numpy(), copy=False)
 
 
-def read_cell_lines(path: FilePath) -> pd.Series:
+def read_cell_lines(path: FilePath, *, sheet: str | None = None) -> pd.Series:
     """Model.csv (or the older sample_info.csv) as each cell line's `disease`."""
-    table = read_table(path)
+    table = read_table(path, sheet=sheet, fits=lambda top: top.find(*_DISEASE_COLUMNS) is not None)
     diseases = table.text(table.require(*_DISEASE_COLUMNS)).str.split().str.join(" ")
     lines = pd.Index(_lines(table, table.require(*_LINE_COLUMNS)), name="line")
     named = diseases.mask(diseases.str.lower().isin(MISSING)).set_axis(lines).dropna()

@@ -53,7 +53,7 @@ _APPROVAL = ("drug_is_approved", "approved", "regulatory approval")
 _YES, _NO = ("true", "yes", "1", "approved"), ("false", "no", "0", "not approved")
 
 
-def read_drugs(path: FilePath) -> pd.DataFrame:
+def read_drugs(path: FilePath, *, sheet: str | None = None) -> pd.DataFrame:
     """One row for each `gene` and `drug`; `approved` is missing where the file does not say."""
     if suffix_of(path) in R_SUFFIXES:
         found = read_r_data(path)
@@ -64,7 +64,7 @@ def read_drugs(path: FilePath) -> pd.DataFrame:
         )
         approved = pd.Series(None, found.index, "boolean")
     else:
-        table = read_table(path)
+        table = read_table(path, sheet=sheet, fits=lambda top: top.find(*_DRUGS) is not None)
         genes, drugs = _first_filled(table, _GENES), _first_filled(table, _DRUGS)
         approved = _approval(table)
     symbols = genes.map(to_symbols(genes.unique()))

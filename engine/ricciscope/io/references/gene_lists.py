@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from ricciscope.errors import InputError, name_some
 from ricciscope.io import catalogue
 from ricciscope.io.files import FilePath
-from ricciscope.io.genes import SYMBOL_COLUMNS, known_names, map_genes, mapping_receipt
+from ricciscope.io.genes import (
+    SYMBOL_COLUMNS,
+    known_names,
+    map_genes,
+    mapping_receipt,
+    share_of_known,
+)
 from ricciscope.io.orientation import GENE_COLUMN
 from ricciscope.io.receipts import Receipt, counted, listing, note
 from ricciscope.io.tables.layout import key
@@ -29,10 +35,10 @@ def read_gene_list(
     path: FilePath, *, column: str | None = None, sheet: str | None = None
 ) -> GeneList:
     """Read a table's column of genes, or names on lines of any length."""
-    table = read_table(path, sheet=sheet, header=False)
+    table = read_table(path, sheet=sheet, header=False, fits=_lists_genes)
     found = None
     if column or any(map(_heads_genes, _top_cells(table))):
-        headed = read_table(path, sheet=sheet)
+        headed = read_table(path, sheet=table.worksheet)
         named = filter(_heads_genes, headed.columns)
         found = headed.require(column) if column else headed.find(*SYMBOL_COLUMNS, *named)
     table = table if found is None else headed
@@ -51,6 +57,11 @@ def read_gene_list(
 def intogen_genes() -> GeneList:
     """The catalogue's cancer genes, from IntOGen."""
     return read_gene_list(catalogue.fetch(INTOGEN_FILE))
+
+
+def _lists_genes(table: Table) -> bool:
+    cells = _top_cells(table)
+    return any(map(_heads_genes, cells)) or share_of_known(cells) > 0.25
 
 
 def _top_cells(table: Table) -> list[str]:

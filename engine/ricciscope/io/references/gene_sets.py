@@ -6,22 +6,25 @@ import re
 from pathlib import Path
 
 from ricciscope.errors import InputError
-from ricciscope.io.files import FilePath, read_text, reading_as
+from ricciscope.io.files import FilePath, reading_as
 from ricciscope.io.genes import map_genes, mapping_receipt
 from ricciscope.io.receipts import Receipt
+from ricciscope.io.tables.reading import read_rows
 
 # Enrichr may put a weight after a gene, and ssGSEA a direction.
 _WEIGHT = re.compile(r"(,-?[\d.]+|;[ud])$")
 
 
-def read_gene_sets(path: FilePath) -> dict[str, frozenset[str]]:
+def read_gene_sets(path: FilePath, *, sheet: str | None = None) -> dict[str, frozenset[str]]:
     """Each set's genes, as current symbols. Comments, titles and empty sets are passed over."""
-    return read_collection(path)[0]
+    return read_collection(path, sheet=sheet)[0]
 
 
-def read_collection(path: FilePath) -> tuple[dict[str, frozenset[str]], Receipt]:
+def read_collection(
+    path: FilePath, *, sheet: str | None = None
+) -> tuple[dict[str, frozenset[str]], Receipt]:
     """As `read_gene_sets`, with what became of the names."""
-    source, text = Path(path).name, read_text(path)
+    source, text = Path(path).name, read_rows(path, sheet)
     written: dict[str, set[str]] = {}
     with reading_as("a GMT file", source):
         for number, line in enumerate(io.StringIO(text, newline=None), 1):

@@ -12,7 +12,9 @@ from ricciscope.errors import InputError
 
 DecimalMark: TypeAlias = Literal[".", ","]
 
-MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "--", "---", ".", "?"])
+MISSING = frozenset(
+    ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "--", "'--", "---", ".", "?"]
+)
 """In lower case."""
 
 _GROUPING = {".": "[, '\u00a0\u202f]", ",": "[. '\u00a0\u202f]"}
@@ -53,6 +55,19 @@ def infer_decimal_mark(cells: list[str], source: str, *, trust_points: bool) -> 
             "without thousands separators, or state the decimal mark."
         )
     return "."
+
+
+def plain_number(cell: str, mark: DecimalMark | None) -> str:
+    """A number with a decimal point and no grouping. `mark` only settles one such as 1,234.
+
+    >>> [plain_number(cell, ",") for cell in ("0,8", "0.9", "1.234", "007", "I, II")]
+    ['0.8', '0.9', '1234', '007', 'I, II']
+    """
+    marks = [one for one, pattern in _NUMBER.items() if re.match(pattern, cell, re.ASCII)]
+    if not marks or (len(marks) > 1 and mark is None):
+        return cell
+    own = marks[0] if len(marks) == 1 else str(mark)
+    return re.sub(_GROUPING[own], "", cell).replace(own, ".").replace("−", "-")
 
 
 def parse_numbers(cells: pa.ChunkedArray, mark: DecimalMark) -> NDArray[np.float64]:

@@ -48,11 +48,21 @@ class Table:
     separator: str
     decimal: DecimalMark | None
     receipt: Receipt
+    worksheet: str | None = None
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names, whatever its case and punctuation."""
         keys = [key(column) for column in self.columns]
         return next((keys.index(key(name)) for name in names if key(name) in keys), None)
+
+    def name(self, column: int) -> str:
+        """What to call a column in a message or an option, even if it has no name."""
+        return self.columns[column] or f"column {column + 1}"
+
+    def chosen(self, name: str) -> int:
+        """The column that a user means by a `name`."""
+        names = [self.name(column) for column in range(len(self.columns))]
+        return names.index(name) if name in names else self.require(name)
 
     def require(self, *names: str) -> int:
         """As `find`, but an absent column is an error."""
@@ -90,7 +100,7 @@ class Table:
     def top(self, columns: Sequence[int]) -> list[list[str]]:
         """The names and first rows of some columns, to show with a question."""
         below = zip(*(_trim(self.cells[n][:4]).to_pylist() for n in columns), strict=True)
-        return [[self.columns[n] or f"column {n + 1}" for n in columns], *map(list, below)]
+        return [list(map(self.name, columns)), *map(list, below)]
 
     def numbers(self, columns: Sequence[int]) -> NDArray[np.float64]:
         """Rows by columns, NaN where missing. A cell that is no number is named and refused."""
@@ -165,6 +175,14 @@ def read_table(
     return parse_table(data, source, header=header, decimal=decimal, worksheet=sheet)
 
 
+def read_rows(path: FilePath, sheet: str | None = None) -> str:
+    """A file's text; of a workbook, a worksheet's rows with tabs between the cells."""
+    source, data = Path(path).name, read_bytes(path)
+    if data.startswith(WORKBOOK_SIGNATURES):
+        data = sheet_as_text(data, source, sheet)[1]
+    return decode(data, source)
+
+
 def parse_table(
     data: bytes,
     source: str,
@@ -201,6 +219,7 @@ def parse_table(
         separator="," if form else layout.separator,  # a workbook's points are decimal, too
         decimal=decimal,
         receipt=receipt,
+        worksheet=worksheet,
     )
     return table.where(_holds_values(table))
 
