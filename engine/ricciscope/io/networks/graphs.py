@@ -19,7 +19,7 @@ from ricciscope.io.networks.names import GENES, USABLE, kind_of_names, taxa_of
 from ricciscope.io.receipts import file_note
 from ricciscope.io.tables.layout import key
 
-_NODE_NAMES = ("name", "symbol", "genesymbol", "label", "displayname")
+_NODE_NAMES = ("name", "symbol", "genesymbol", "genename", "label", "displayname")
 _EDGE = re.compile(r"([^\s,;]+)[\s,;]+([^\s,;]+)[\s,;]+(\{.*\})")
 _ATTRIBUTE = re.compile(r"""['"](\w+)['"]: (?:np\.\w+\()?['"]?([^,)}'"]+)""")
 
