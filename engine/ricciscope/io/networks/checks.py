@@ -42,7 +42,8 @@ def check_ends(found: Interactions, pairs: pd.DataFrame) -> None:
         return
     sides = [list(pairs[end].unique()) for end in "ab"]
     names = {*sides[0], *sides[1]}
-    if names <= set(map(str, range(len(names) + len(found.nodes) + 1))):
+    # Small numbers are Entrez ids too, but no network has only those.
+    if names <= set(map(str, range(2 * (len(names) + len(found.nodes)) + 100))):
         raise InputError(f"{found.source} numbers its nodes. Name them by gene symbol instead.")
     seen = [side[:: len(side) // _SEEN + 1] for side in sides]
     kinds = list(map(kind_of_names, seen))

@@ -120,8 +120,10 @@ def _find_ends(table: Table) -> list[int]:
     named = [n for n in _named_ends(table) if n in kinds]
     if len(named) > 2:  # beside gene1 and gene2, "source" is a database
         named = [n for n in named if key(table.columns[n]) != "source" or kinds[n] in GENES]
-    searches = [(named, (kind,)) for kind in GENES] + [(named, (*GENES, OTHER))]
-    searches += [(list(kinds), (kind,)) for kind in GENES] + [(named, (WHOLE,))]
+    mixed = [(named, (*GENES, OTHER))]
+    searches: list[tuple[list[int], tuple[str, ...]]] = [(named, (kind,)) for kind in GENES]
+    searches += mixed * any(kinds[n] in GENES for n in named)
+    searches += [(list(kinds), (kind,)) for kind in GENES] + mixed + [(named, (WHOLE,))]
     for pool, wanted in searches:
         if len(found := [n for n in pool if kinds[n] in wanted]) == 2:
             return found
