@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from ricciscope_dashboard.commands import corrections
 from ricciscope_dashboard.commands import study_options as shared
 from ricciscope_dashboard.commands.options import Out, StudyId
 
 studies = typer.Typer(
-    help="List, rename, re-run, save, open and delete studies.", no_args_is_help=True
+    help="List, correct, re-run, save, open and delete studies.", no_args_is_help=True
 )
 
 
@@ -62,13 +63,19 @@ def rerun(
     """Change a study's settings, without its files. A built-in study is copied."""
     from ricciscope.storage.editing import rerun_study
     from ricciscope.study.inputs import Settings
+    from ricciscope_dashboard.commands.questions import asking
 
     settings = Settings(groups, patients, scale, topology, genes, shared.gene_names(focus))
     if settings == Settings():
         raise typer.BadParameter("Give a setting to change, such as --groups.")
-    study = rerun_study(study_id, settings)
+    with asking():
+        study = rerun_study(study_id, settings)
     shared.print_receipt(study)
     typer.echo(f"\nStored as {study.id}.", err=True)
+
+
+for verb in corrections.VERBS:
+    studies.command()(verb)
 
 
 @studies.command()
@@ -88,11 +95,14 @@ def save(
 
 
 @studies.command("open")
-def open_file(file: Path) -> None:
+def open_file(
+    file: Path,
+    name: Annotated[str | None, typer.Option(help="By default, the title that it has.")] = None,
+) -> None:
     """Add a saved study to your own."""
     from ricciscope.storage.editing import open_study_file
 
-    study = open_study_file(file)
+    study = open_study_file(file, title=name)
     typer.echo(f"Stored {study.title} as {study.id}.", err=True)
 
 
@@ -100,7 +110,7 @@ def open_file(file: Path) -> None:
 def delete(
     study_id: StudyId, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
 ) -> None:
-    """Delete one of your studies for good, with its results and uploads."""
+    """Delete one of your studies for good, with its history, results and uploads."""
     from ricciscope.storage.editing import delete_study
     from ricciscope.storage.library import find_study
 

@@ -28,6 +28,17 @@ Genes: TypeAlias = Annotated[
 Focus: TypeAlias = Annotated[
     str | None, typer.Option(help="The genes that views open on, such as EWSR1,FLI1.")
 ]
+SimilarLabels: TypeAlias = Annotated[
+    Literal["merge", "keep"] | None,
+    typer.Option(help="What to do with a new label that is close to another, as CMS 2 to CMS2."),
+]
+IdColumn: TypeAlias = Annotated[
+    str | None, typer.Option(help="The sheet's column of sample names.")
+]
+ClassOrder: TypeAlias = Annotated[
+    Literal["appearance", "number"] | None,
+    typer.Option(help="How a CLS file's labels get their names."),
+]
 
 
 def gene_names(focus: str | None) -> tuple[str, ...] | None:

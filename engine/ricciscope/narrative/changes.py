@@ -29,3 +29,10 @@ def about_removal(most_steps: int) -> str:
         f"What is removed stays in the history for up to {most_steps} changes, or until you "
         "clear it."
     )
+
+
+def about_history(most_steps: int, most_bytes: int) -> str:
+    return (
+        f"Up to {most_steps} changes are kept, within {most_bytes / 2**30:g} GiB. "
+        "A saved file holds no history."
+    )

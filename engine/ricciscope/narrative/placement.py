@@ -1,5 +1,7 @@
 """New patients beside a cohort, in plain words."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from ricciscope.errors import name_some
@@ -65,12 +67,21 @@ def accuracy_cautions(study: Study, model: SubtypeModel) -> list[str]:
     return _circularity(study) + [f"{rare}{name_some(model.too_few, 12)}."] * bool(model.too_few)
 
 
-def joining(found: Placement) -> str:
-    """Which groups the new samples would join."""
-    study, sheet, samples = found.study, found.new.sheet, found.samples.index
-    rows = pd.DataFrame() if sheet is None else spelled_like(study, sheet, samples)
-    labels = rows.get(study.group_column, pd.Series("", samples)).replace("", "no label")
-    sizes = [f"{name} ({size})" for name, size in labels.value_counts().items()]
+def joining(found: Placement, samples: Sequence[str] | None = None) -> str:
+    """Which groups the new samples would join; by default, all of them."""
+    study, sheet, every = found.study, found.new.sheet, found.samples.index
+    rows = pd.DataFrame() if sheet is None else spelled_like(study, sheet, every)
+    labels = rows.get(study.group_column, pd.Series("", every))
+    return _labels_given(labels if samples is None else labels[list(samples)])
+
+
+def joined(study: Study, samples: Sequence[str]) -> str:
+    """Which groups they have joined."""
+    return _labels_given(study.labels[list(samples)].fillna(""))
+
+
+def _labels_given(labels: pd.Series) -> str:
+    sizes = [f"{name or 'no label'} ({size})" for name, size in labels.value_counts().items()]
     return f"Labels come from your sheet alone, never from this result: {name_some(sizes)}."
 
 

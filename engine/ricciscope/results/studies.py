@@ -33,6 +33,15 @@ def study_table() -> ResultTable:
     return ResultTable(pd.DataFrame(rows, columns=list(_STUDIES)), _STUDIES, cautions=problems)
 
 
+def sheet_table(study: Study) -> ResultTable:
+    """The sample sheet as text, with the groups first. Its export can be read as a sheet."""
+    sheet = study.inputs.sheet
+    rows = sheet[sorted(sheet, key=lambda name: name != study.group_column)]
+    ids = "#" * (1 + max(map(len, rows), default=0))  # the name of no column
+    columns = {name: Column(name) for name in rows} | {ids: Column("Sample")}
+    return ResultTable(rows.rename_axis(ids), columns, study.about())
+
+
 def receipt_table(study: Study, settings: Settings) -> ResultTable:
     """A row for each sentence of the receipt, and then for each item behind it."""
     rows = [

@@ -109,11 +109,9 @@ def replace_sheet(
     """
 
     def change(study: Study) -> tuple[Study, str]:
-        inputs, samples = study.inputs, study.inputs.sheet.index
-        if not len(samples):
-            raise InputError(f"{study.title} is a network alone, so it has no samples.")
+        inputs, samples = study.inputs, _samples(study)
         read = sheet_from_frame(sheet, samples) if isinstance(sheet, pd.DataFrame) else sheet
-        read = read if isinstance(read, SampleSheet) else read_sample_sheet(read, samples)
+        read = read if isinstance(read, SampleSheet) else read_sheet(study, read)
         new = read.values.reindex(samples, fill_value="")
         new = new.set_axis([_any_column(inputs.sheet, name) for name in new], axis=1)
         if new.columns.has_duplicates:
@@ -134,6 +132,11 @@ def replace_sheet(
         return redraft(study, Settings(group_column)), "Replace the sample sheet"
 
     return change_study(study_id, change)
+
+
+def read_sheet(study: Study, path: FilePath, **options: str | None) -> SampleSheet:
+    """A sheet for a study's samples, with the options of `read_sample_sheet`."""
+    return read_sample_sheet(path, _samples(study), **options)
 
 
 def remove_samples(study_id: str, samples: str | Iterable[str]) -> Study:
@@ -165,6 +168,12 @@ def set_network_samples(study_id: str, samples: int | None) -> Study:
         return redraft(replace(study, networks=networks)), f"Set the network's n to {size}"
 
     return change_study(study_id, change)
+
+
+def _samples(study: Study) -> pd.Index:
+    if not len(study.sheet):
+        raise InputError(f"{study.title} is a network alone, so it has no samples.")
+    return study.sheet.index
 
 
 def _any_column(sheet: pd.DataFrame, name: str) -> str:

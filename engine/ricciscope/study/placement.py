@@ -1,13 +1,15 @@
 """New patients beside a study's cohort."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from ricciscope.errors import InputError
+from ricciscope.errors import AmbiguousError, InputError
 from ricciscope.io.expression import Expression, read_expression
 from ricciscope.io.files import FilePath
 from ricciscope.io.sheets import read_sample_sheet
@@ -16,10 +18,11 @@ from ricciscope.jobs.context import UNOWNED
 from ricciscope.samples.distances import new_distances
 from ricciscope.samples.new_samples import line_up
 from ricciscope.samples.placement import SubtypeModel, placed, plan_reference
-from ricciscope.study import subtypes
+from ricciscope.study import selection, subtypes
 from ricciscope.study.caching import cached
 from ricciscope.study.distances import levels
 from ricciscope.study.model import Study
+from ricciscope.study.sheets import check_names_free
 
 _NEAREST = 5
 _SEED = 0
@@ -58,16 +61,44 @@ class Placement:
         found = pd.Series(dtype=float) if self.distances is None else self.distances.loc[sample]
         return found.nsmallest(_NEAREST).rename("distance").rename_axis("sample")
 
-    def check_comparable(self) -> None:
+    def check_comparable(self, only: Sequence[str] | None = None) -> None:
         """Refuse samples that would distort the cohort. One that is merely unlike it may join."""
-        for sample, reason in self.samples["why_unfamiliar"][~self.samples["comparable"]].items():
+        rows = self.samples if only is None else self.samples.loc[list(only)]
+        for sample, reason in rows["why_unfamiliar"][~rows["comparable"]].items():
             raise InputError(f"{sample} cannot join the study. {reason}")
 
+    def check_joining(self, samples: Sequence[str]) -> None:
+        """Refuse a choice of samples that cannot be added as it is."""
+        chosen = selection.checked(samples, self.samples.index)
+        self.check_comparable(samples)
+        check_names_free(self.study, chosen)
 
-def read_new(study: Study, files: Sequence[FilePath], sheet: FilePath | None = None) -> NewSamples:
-    """Read new samples as the study's own were read."""
-    expression = read_expression(files, like=study.measured)
-    rows = None if sheet is None else read_sample_sheet(sheet, expression.values.columns)
+
+def read_new(
+    study: Study,
+    files: FilePath | Sequence[FilePath],
+    sheet: FilePath | None = None,
+    *,
+    worksheet: str | None = None,
+    measure: str | None = None,
+    leave_out: str | Sequence[str] | None = None,
+    sheet_worksheet: str | None = None,
+    id_column: str | None = None,
+    class_order: str | None = None,
+) -> NewSamples:
+    """Read files of new samples as one batch, the way that the study's own were read.
+
+    The options are those of `read_expression` and `read_sample_sheet`.
+    """
+    files = [files] if isinstance(files, str | PathLike) else files
+    with _worksheet_option("worksheet"):
+        expression = read_expression(
+            files, like=study.measured, sheet=worksheet, measure=measure, leave_out=leave_out or ()
+        )
+    with _worksheet_option("sheet_worksheet"):
+        options = {"sheet": sheet_worksheet, "id_column": id_column, "class_order": class_order}
+        samples = expression.values.columns
+        rows = None if sheet is None else read_sample_sheet(sheet, samples, **options)
     notes = expression.receipt + (rows.receipt if rows else [])
     return NewSamples(
         expression,
@@ -118,6 +149,17 @@ def purities(sheet: pd.DataFrame) -> pd.Series:
             if numbers.notna().any():
                 return numbers.mask(percent, numbers / 100).rename("purity")
     return pd.Series(index=sheet.index, dtype=float, name="purity")
+
+
+@contextmanager
+def _worksheet_option(name: str) -> Iterator[None]:
+    """Both readers call their worksheet `sheet`, which here is the sample sheet."""
+    try:
+        yield
+    except AmbiguousError as error:
+        if error.option != "sheet":
+            raise
+        raise AmbiguousError(error.question, name, error.readings) from error
 
 
 def _patients(study: Study) -> pd.Series | None:

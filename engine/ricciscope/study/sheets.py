@@ -48,11 +48,17 @@ def with_rows(
     study: Study, sheet: pd.DataFrame | None, samples: pd.Index, similar_labels: str | None
 ) -> Study:
     """With new samples in the sheet among its inputs."""
-    if len(taken := samples.intersection(study.inputs.sheet.index)):
-        raise InputError(f"{study.title} already has {name_some(taken)}. Use other names.")
+    check_names_free(study, samples)
     rows = pd.DataFrame(index=samples) if sheet is None else spelled_like(study, sheet, samples)
     whole = pd.concat([study.inputs.sheet, rows]).astype(object)
     return with_sheet(study, whole.map(lambda cell: cell if pd.notna(cell) else ""), similar_labels)
+
+
+def check_names_free(study: Study, samples: pd.Index) -> None:
+    if len(taken := samples.intersection(study.inputs.sheet.index)):
+        raise InputError(
+            f"{study.title} already has {name_some(taken)}. Use other names, or add only the rest."
+        )
 
 
 def spelled_like(study: Study, sheet: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:

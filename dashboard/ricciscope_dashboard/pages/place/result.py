@@ -10,20 +10,23 @@ from ricciscope.results.table import ResultTable
 from ricciscope.storage.editing import add_samples
 from ricciscope.storage.library import BUILT_IN
 from ricciscope.study import subtypes
+from ricciscope_dashboard.components.asking import SIMILAR, edit_that_asks, open_question
 from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.controls import pick_several
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import cautions, grid, short_table
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
-from ricciscope_dashboard.pages.place.scope import NEW, NEW_SHEET, chosen_sample, placed
-from ricciscope_dashboard.routing.edits import SAID, edit, edit_button
+from ricciscope_dashboard.pages.place.scope import chosen_sample, finish, placed
+from ricciscope_dashboard.routing.edits import SAID, edit_button
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.parameters import Texts
 from ricciscope_dashboard.routing.shared import SAMPLE
-from ricciscope_dashboard.routing.uploads import discard
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
+ONLY = Texts("only")
 _MOST_AT_ONCE = 8
 
 
@@ -94,29 +97,45 @@ def position(view: View) -> Node:
 
 
 def adding(view: View) -> Node:
-    found = placed(view)
+    if asked := open_question(view, add_to_study):
+        return panel(view, "Add to the study", asked)
+    found, samples = placed(view), _joining(view)
+    every = list(found.samples.index)
+    choice = len(every) > 1 and pick_several(
+        ONLY, "Samples to add", every, samples, searchable=True, clearable=True
+    )
     try:
-        found.check_comparable()
-        labels = sentences.joining(found)
+        found.check_joining(samples)
+        labels = sentences.joining(found, samples)
     except InputError as error:
-        return remark(str(error))
+        return panel(view, "Add to the study", choice, remark(str(error)))
     where = "your own copy of this study" if view.study.id in BUILT_IN else "this study"
     return panel(
         view,
         "Add to the study",
+        choice,
         remark(
-            f"This adds {counted(len(found.samples), 'sample')} to {where} for good, and computes "
-            f"only the new distances. {labels}"
+            f"This adds {counted(len(samples), 'sample')} to {where}, and computes only the new "
+            f"distances. It can be undone under Details. {labels}"
         ),
         row(edit_button("Add", add_to_study, look="button")),
     )
 
 
-@edit
+def _joining(view: View) -> list[str]:
+    """Those that the user has chosen; by default, all."""
+    every = placed(view).samples.index
+    return list(every[every.isin(view[ONLY])] if view.has(ONLY) else every)
+
+
+@edit_that_asks
 def add_to_study(view: View) -> Changes:
-    new, sample = placed(view).new, chosen_sample(view)
-    placed(view).check_comparable()
-    study = add_samples(view.study.id, new.expression, new.sheet)
-    discard([*view[NEW], *view[NEW_SHEET]])
-    said = f"Added {counted(new.expression.values.shape[1], 'sample')} to {study.title}."
+    new, samples, shown = placed(view).new, _joining(view), chosen_sample(view)
+    placed(view).check_joining(samples)
+    study = add_samples(
+        view.study.id, new.expression, new.sheet, only=samples, similar_labels=view[SIMILAR] or None
+    )
+    said = f"Added {counted(len(samples), 'sample')} to {study.title}."
+    finish(view, study.id, said)
+    sample = shown if shown in samples else samples[0]
     return {CLEAR: "all", PAGE: "samples", STUDY: study.id, SAMPLE: sample, SAID: said}

@@ -1,16 +1,32 @@
 """The new samples that the page is about: uploaded, or the simulated example."""
 
+from collections import deque
+
 from ricciscope.datasets.simulated_patients import simulated_patients
 from ricciscope.errors import InputError
 from ricciscope.jobs import memoised, slow
 from ricciscope.study.placement import NewSamples, Placement, place, read_new
 from ricciscope_dashboard.routing.shared import SAMPLE
-from ricciscope_dashboard.routing.uploads import Files
-from ricciscope_dashboard.routing.view import Text, View
+from ricciscope_dashboard.routing.uploads import Files, discard
+from ricciscope_dashboard.routing.view import STUDY, Text, View
 
 NEW = Files("new", follows=True)
 NEW_SHEET = Files("new_sheet", follows=True)
 EXAMPLE = Text("example", follows=True)
+READING = {
+    option: Text(f"new_{option}", follows=True)
+    for option in (
+        "worksheet",
+        "sheet_worksheet",
+        "measure",
+        "leave_out",
+        "id_column",
+        "class_order",
+    )
+}
+"""The answers to the readers' questions, by the option of `read_new`."""
+
+_added: deque[tuple[list[str], str, str]] = deque(maxlen=100)  # tickets, a study's id, and words
 
 # Unlike a program's files and tables, an upload never changes, so these results can be kept.
 _read = slow("Reading the new samples")(read_new)
@@ -36,4 +52,22 @@ def _new_samples(view: View) -> NewSamples:
         raise InputError("Choose the new samples' expression file first.")
     if not view[NEW]:
         return _example(view.study)
-    return _read(view.study, tuple(view[NEW]), next(iter(view[NEW_SHEET]), None))
+    options = {option: view[key] or None for option, key in READING.items()}
+    return _read(view.study, tuple(view[NEW]), next(iter(view[NEW_SHEET]), None), **options)
+
+
+def finish(view: View, study_id: str, said: str) -> None:
+    """Free the uploads, and note what became of them, for whoever comes back."""
+    if view.given(NEW):
+        _added.append((view.given(NEW), study_id, said))
+    discard([*view[NEW], *view[NEW_SHEET]])
+
+
+def outcome_of_uploads(view: View) -> tuple[str, str] | None:
+    """If the uploads are gone: the study that may have their samples, and what happened."""
+    try:
+        view[NEW]
+    except InputError as error:
+        known = (one[1:] for one in list(_added) if one[0] == view.given(NEW))
+        return next(known, (view[STUDY], str(error)))
+    return None

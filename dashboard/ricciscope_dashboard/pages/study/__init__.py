@@ -2,7 +2,7 @@
 
 from dash import html
 
-from ricciscope.errors import RicciScopeError
+from ricciscope.errors import AmbiguousError, RicciScopeError
 from ricciscope.narrative.receipts import PREVIEW, in_a_sentence
 from ricciscope.results.studies import receipt_table
 from ricciscope.results.table import ResultTable
@@ -10,22 +10,27 @@ from ricciscope.storage.drafts import preview
 from ricciscope.storage.editing import rerun_study
 from ricciscope.storage.library import find_study
 from ricciscope.study.inputs import Settings
+from ricciscope_dashboard.components.asking import ASKING
 from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.controls import segments
 from ricciscope_dashboard.components.panel import columns, heading, panel
+from ricciscope_dashboard.components.question import question
 from ricciscope_dashboard.components.receipt import receipt
 from ricciscope_dashboard.components.study_settings import (
-    NAME,
     SETTINGS,
     box,
     chosen_settings,
     problem,
     settings_form,
 )
-from ricciscope_dashboard.pages.study import actions
+from ricciscope_dashboard.pages.study import actions, history, samples
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.parameters import Choice
 from ricciscope_dashboard.routing.view import CLEAR, STUDY, Changes, Page, View
+
+_SECTION = Choice("section", {"receipt": "Receipt and settings", "samples": "Samples and labels"})
 
 
 def _draw(view: View) -> Node:
@@ -33,18 +38,26 @@ def _draw(view: View) -> Node:
     try:
         study = entry.open()
     except RicciScopeError as error:
-        mend = box("What happened", problem(error), actions.deletion(view, entry))
+        ways = row(history.undo_button(view)), actions.deletion(view, entry)
+        mend = box("What happened", problem(error), *ways)
         return [heading(entry.title, "This study cannot be opened."), mend]
-    chosen, undo = chosen_settings(view), action("Undo", dict.fromkeys(SETTINGS))
+    has_samples = len(study.sheet) > 0
+    choice = has_samples and segments(view, _SECTION, "Section", inline=True)
+    bar = html.Div([choice, history.undo_button(view)], className="section-bar")
+    if has_samples and view[_SECTION] == "samples":
+        answer = in_a_sentence(preview(study, Settings()))
+        return [heading(study.title, answer), bar, samples.body(view)]
+    chosen, discard = chosen_settings(view), action("Discard", dict.fromkeys(SETTINGS))
     try:
         shown = preview(study, chosen)
         label = "Re-run with these" if entry.stored else "Re-run as my own copy"
         ending = [
             remark(PREVIEW, warning=True),
-            row(edit_button(label, rerun_with_settings), undo),
+            row(edit_button(label, rerun_with_settings), discard),
         ]
     except RicciScopeError as error:
-        shown, ending = preview(study, Settings()), [problem(error), row(undo)]
+        why = question(error, error.option) if isinstance(error, AmbiguousError) else problem(error)
+        shown, ending = preview(study, Settings()), [why, row(discard)]
     read = panel(
         view,
         "Receipt",
@@ -54,9 +67,11 @@ def _draw(view: View) -> Node:
         table=study_receipt,
     )
     settings = box("Settings", *settings_form(view, shown), *ending * (chosen != Settings()))
+    side = [settings, actions.network_size(view), actions.actions(view, entry)]
     return [
         heading(study.title, in_a_sentence(shown)),
-        columns(read, [settings, actions.actions(view, entry)]),
+        bar,
+        columns(read, [*side, history.past_changes(view)]),
     ]
 
 
@@ -70,4 +85,7 @@ def rerun_with_settings(view: View) -> Changes:
     return {CLEAR: "all", STUDY: rerun_study(view[STUDY], chosen_settings(view)).id}
 
 
-page = Page("study", "Study", "studies", _draw, [*SETTINGS, NAME, actions.DELETE], in_menu=False)
+_PARTS = (*actions.PARAMETERS, *history.PARAMETERS, *samples.PARAMETERS)
+page = Page(
+    "study", "Study", "studies", _draw, [*SETTINGS, _SECTION, *ASKING, *_PARTS], in_menu=False
+)

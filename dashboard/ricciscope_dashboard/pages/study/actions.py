@@ -1,4 +1,4 @@
-"""Renaming a study, saving it to a file, and deleting it."""
+"""Renaming a study, stating its network's n, saving it to a file, and deleting it."""
 
 import io
 from urllib.parse import urlencode
@@ -8,10 +8,12 @@ from dash import html
 
 from ricciscope.errors import InputError
 from ricciscope.storage.archive import SUFFIX
+from ricciscope.storage.corrections import set_network_samples
 from ricciscope.storage.editing import delete_study, rename_study
 from ricciscope.storage.library import Entry, default_study_id, study_file
 from ricciscope_dashboard.components.base import icon, remark, row
 from ricciscope_dashboard.components.study_settings import NAME, box, text_field
+from ricciscope_dashboard.pages.study.scope import after
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, Text, View
@@ -19,6 +21,9 @@ from ricciscope_dashboard.routing.waiting import answering
 
 DELETE = Text("delete")
 """The study whose deletion awaits a confirmation."""
+_BEHIND = Text("n")
+_MOST_DIGITS = 10
+PARAMETERS = (NAME, DELETE, _BEHIND)
 
 
 def actions(view: View, entry: Entry) -> Node:
@@ -38,12 +43,38 @@ def actions(view: View, entry: Entry) -> Node:
     )
 
 
+def network_size(view: View) -> Node:
+    if not view.study.networks:
+        return None
+    field = text_field(view, _BEHIND, "Samples behind its weights (n)", _stated(view))
+    return box(
+        "The weighted network",
+        field,
+        row(edit_button("Change n", change_network_size, look="button")),
+        remark("It sets how sure each edge is. Leave it empty if it is unknown."),
+    )
+
+
+def _stated(view: View) -> str:
+    return str(view.study.network().graph.get("samples") or "")
+
+
+@edit
+def change_network_size(view: View) -> Changes:
+    typed = (view[_BEHIND] if view.has(_BEHIND) else _stated(view)).strip()
+    if typed and not (typed.isdecimal() and len(typed) < _MOST_DIGITS):
+        raise InputError("Give a whole number of samples, in digits alone.")
+    return after(view, set_network_samples(view[STUDY], int(typed) if typed else None), _BEHIND)
+
+
 def deletion(view: View, entry: Entry) -> Node:
     if not entry.stored:
         return None
     if view[DELETE] != entry.id:
         return row(action("Delete this study…", {DELETE: entry.id}, look="link danger"))
-    question = remark(f"Delete “{entry.title}” for good? Your original files stay.", warning=True)
+    question = remark(
+        f"Delete “{entry.title}” and its history for good? Your original files stay.", warning=True
+    )
     confirm = edit_button("Delete for good", delete_this_study, look="button danger")
     return html.Div([question, row(confirm, action("Keep it", {DELETE: None}))], className="stack")
 
