@@ -47,13 +47,17 @@ def edit(name, address):
 
 
 def upload(name):
-    return viewing.client().post(f"/upload?name={name}", data=Path(name).read_bytes()).json["ticket"]
+    return (
+        viewing.client().post(f"/upload?name={name}", data=Path(name).read_bytes()).json["ticket"]
+    )
 
 
 def test_the_commands_correct_and_undo(study):
     with pytest.raises(rs.RicciScopeError, match="--similar-labels merge for"):
         run("studies label tpm S14 --as rarre")
-    assert "S13 to “rare” and S14" in run("studies label tpm S13 S14 --as rarre --similar-labels merge")
+    assert "S13 to “rare” and S14" in run(
+        "studies label tpm S13 S14 --as rarre --similar-labels merge"
+    )
     run("studies rename-label tpm rare C")
     assert "stays in the history" in run("studies remove tpm S01")
     assert rs.open_study("tpm").labels.value_counts().to_dict() == {"A": 5, "B": 5, "C": 3}
@@ -79,7 +83,7 @@ def test_an_exported_sheet_comes_back_the_same(kind):
 
 
 def test_the_page_asks_about_a_close_label_and_names_what_it_would_undo():
-    asked = edit("label_this_sample", f"{SAMPLES}&sample=S14&label=rarre")["asked"]
+    asked = edit("label_this_sample", f"{SAMPLES}&sample=S14&as=rarre")["asked"]
     assert "“rarre” is close to “rare”" in drawn(f"{SAMPLES}&sample=S14&asked={asked}")
     assert rs.study_history("tpm") == []
     edit("answer_question", f"{SAMPLES}&sample=S01&asked={asked}&answer=merge")

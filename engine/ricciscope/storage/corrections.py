@@ -4,6 +4,7 @@ A new label that is close to another raises `AmbiguousError`, unless `similar_la
 "merge" or "keep".
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ import pandas as pd
 from ricciscope.errors import InputError, name_some
 from ricciscope.io import limits
 from ricciscope.io.files import FilePath
-from ricciscope.io.receipts import counted
+from ricciscope.io.receipts import counted, items_of
 from ricciscope.io.sheets import SampleSheet, read_sample_sheet
 from ricciscope.storage.drafts import redraft, sheet_column, usual_group_column
 from ricciscope.storage.editing import change_study
@@ -23,6 +24,7 @@ from ricciscope.study.sheets import sheet_from_frame, sheet_rows, with_sheet
 
 FEWEST_BEHIND_A_NETWORK = 4
 _FIRST_COLUMN = "group"
+_EXPORT_GUARD = re.compile(r"^'(?=[-+=@])")  # our CSV files write "-" so, lest it be a formula
 
 
 def label_samples(
@@ -122,10 +124,12 @@ def replace_sheet(
         ]
         whole = new.join(inputs.sheet.filter(lasting).drop(columns=new.columns, errors="ignore"))
         group = study.group_column if study.group_column in whole else usual_group_column(whole)
+        group = sheet_column(replace(inputs, sheet=whole), group_column) or group
+        pairing = study.patient_column, *items_of(read.receipt, "patients")
         study = replace(
             study,
-            group_column=sheet_column(replace(inputs, sheet=whole), group_column) or group,
-            patient_column=study.patient_column if study.patient_column in whole else None,
+            group_column=group,
+            patient_column=next((one for one in pairing if one in whole and one != group), None),
             inputs=replace(inputs, notes={**inputs.notes, "sheet": read.receipt}),
         )
         study = with_sheet(study, whole, similar_labels)
@@ -136,7 +140,8 @@ def replace_sheet(
 
 def read_sheet(study: Study, path: FilePath, **options: str | None) -> SampleSheet:
     """A sheet for a study's samples, with the options of `read_sample_sheet`."""
-    return read_sample_sheet(path, _samples(study), **options)
+    read = read_sample_sheet(path, _samples(study), **options)
+    return replace(read, values=read.values.map(lambda cell: _EXPORT_GUARD.sub("", cell)))
 
 
 def remove_samples(study_id: str, samples: str | Iterable[str]) -> Study:

@@ -38,7 +38,7 @@ def _labels(view: View) -> list[str]:
 _COLUMN = Choice(
     "column", lambda view: list(view.study.sheet), lambda view: view.study.group_column or ""
 )
-_LABEL, _REMOVING = Text("label"), Text("removing")
+_LABEL, _REMOVING = Text("as"), Text("removing")
 _OLD, _NEW = Choice("old", _labels, ""), Text("renamed")
 _SHEET = Files("replacement")
 _WORKSHEET = Text("sheet")
