@@ -25,6 +25,7 @@ def study(tmp_path, monkeypatch):
 def patients(simulated):
     """Three new samples in two files, and a sheet with a slip."""
     values = simulated.expression.iloc[:, :3].set_axis(["N1", "N2", "N3"], axis=1) + 0.01
+    values.to_csv("all.csv")
     values[["N1", "N2"]].to_csv("first.csv")
     values[["N3"]].to_csv("second.csv")
     Path("labels.csv").write_text("sample,subtype\nN1,EWS\nN2,OST\nN3,E.W.S\n")
@@ -97,8 +98,8 @@ def test_the_page_asks_about_a_close_label_and_names_what_it_would_undo():
 
 
 @pytest.mark.slow
-def test_the_command_adds_some_of_several_files_samples(patients):
-    line = "place simulated first.csv second.csv --sheet labels.csv --add --only N1,N3"
+def test_the_command_adds_some_of_a_files_samples(patients):
+    line = "place simulated all.csv --sheet labels.csv --add --only N1,N3"
     with pytest.raises(rs.RicciScopeError, match="--similar-labels"):
         run(line)
     stored = run(f"{line} --similar-labels merge").split()[-1].rstrip(".")

@@ -72,5 +72,8 @@ def settled(labels: pd.Series, known: Collection[str], choice: str | None) -> pd
     raise AmbiguousError(
         f"{pairs}. Is the same label meant?",
         SIMILAR_LABELS,
-        [reading("merge", f"{same}", doubtful), reading("keep", f"{other}, apart", {})],
+        [
+            reading("merge", f"the same label, {same}", doubtful),
+            reading("keep", f"another label, {other}", {}),
+        ],
     )
