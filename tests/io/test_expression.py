@@ -138,6 +138,7 @@ def test_ids(write, id_table, names):
         ("gene,sample,value\nTP53,A,1\nTP53,B,2\n", "Pivot"),
         ("Name,Length,TPM,NumReads\nENST00000269305.9,1,2,3\n", "each transcript.*tximport"),
         ("tx,gene_id,A,B\nNM_000546,TP53,1,2\nNM_001126112,TP53,3,4\n", "each transcript"),
+        ("Length,TPM,NumReads\n7157,2,3\n", "no column of gene names"),
         ("id,A,B\nENST00000269305,1,2\n", "each transcript"),
         ("sample,group,age\nS1,a,12\nS2,b,15\n", "a sample sheet"),
         ("4 2 1\n# a b\n0 0 1 1\n", "a CLS file"),

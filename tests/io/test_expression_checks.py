@@ -113,6 +113,14 @@ def test_a_failed_library_is_named_and_can_be_left_out(write, deep, share):
         read_expression(path, leave_out="S9")
 
 
+def test_a_failed_library_is_found_among_tpm_and_estimated_counts(deep):
+    tpm = (deep / 7.3).assign(S5=lambda table: table["S5"].where(np.arange(150) > 140, 0))
+    estimated = (deep + (deep % 2) / 4).assign(S5=deep["S5"] // 500 + 1)
+    for table in (tpm, estimated):
+        with pytest.raises(AmbiguousError, match="S5 is empty or failed"):
+            expression_from_frame(table)
+
+
 def test_a_spoilt_sample_is_pointed_out_but_stays(deep):
     table = (deep / 7.3).assign(S5=lambda table: table["S5"].to_numpy()[::-1])
     read = expression_from_frame(table)

@@ -41,6 +41,7 @@ TOOLS = {
         "#gene\tunstranded\tstranded_first\tstranded_second\nN_unmapped\t9\t9\t9\n",
         "{g}\t{c}\t1\t2",
     ),
+    "names last": ("{}.tsv", "NumReads\tTPM\tLength\tName\n", "{c}\t{t}\t900\t{g}"),
     "two columns": ("{}/counts.csv", "gene,count\n", "{g},{c}"),
     "one heading for all": ("{}.csv", "gene,patient 1\n", "{g},{c}"),
 }

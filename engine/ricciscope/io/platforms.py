@@ -26,6 +26,7 @@ _ASSIGNMENTS = (
     re.compile(r"// RefSeq // [A-Z][a-z]+ [a-z]+ (?:(?! // ).)*\(([^()\s]+)\),"),
     re.compile(r"(?:^|/// )[^/]+ // (?!RefSeq |ENSEMBL |GenBank )(\S+) //"),
 )
+_CONTROL = "AFFX-"  # spike-ins, some named after mouse genes
 _LARGE_LOSS = 0.1
 
 
@@ -68,6 +69,7 @@ def choose_platform(
         if probes.isin(["1", "10", "100"]).any():  # many arrays just count their spots
             raise InputError(f"{text} Give the annotation file of {accession}, from GEO.")
         receipt += note("Another platform", text, warning=True, code="other-platform")
+    probes = probes[~probes.str.startswith(_CONTROL)]
     absent = probes[~probes.isin(platform.genes.index)]
     large = len(absent) > _LARGE_LOSS * len(probes)
     text = f"Not in {platform.source}, dropped"
@@ -149,7 +151,7 @@ def _map_probes(probes: pd.Series, genes: pd.Series, source: str) -> pd.DataFram
     pairs = pairs.explode("gene").astype(object)
     foreign_names(pairs["gene"].str.strip(), source)
     pairs["symbol"] = pairs["gene"].map(map_genes(pairs["gene"])["symbol"])
-    control = pairs["name"].str.startswith("AFFX-")  # spike-ins, some named after mouse genes
+    control = pairs["name"].str.startswith(_CONTROL)
     found = pairs[(pairs["symbol"] != "") & ~control].drop_duplicates(["name", "symbol"])
     shared = found["name"].duplicated(keep=False)
     mapping = pd.DataFrame({"symbol": "", "status": "unmapped"}, pd.Index(pairs["name"].unique()))

@@ -11,13 +11,14 @@ from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
 from ricciscope.io import limits
 from ricciscope.io.expression.matrices import Matrix, refuse_transcripts
 from ricciscope.io.expression.measures import first_rows
-from ricciscope.io.expression.scales import are_whole
+from ricciscope.io.expression.scales import are_whole, infer_scale
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.species import foreign_names
 
 _SEEN_ROWS = 1000
 _ENOUGH_ROWS = 100  # to judge a column by
 _FAILED_DEPTH, _SHALLOW_DEPTH = 0.01, 0.1  # shares of the usual library's reads
+_FAILED_GENES = 0.1  # the same, of the genes that are not 0
 _ODD, _ALIKE = 0.4, 0.8  # rank correlations with the median sample
 _OTHER_SPREAD = 0.25  # Kolmogorov's distance between a column and the whole table
 _LARGE_LOSS = 0.5
@@ -147,7 +148,7 @@ def _depth(values: pd.DataFrame, cohort: pd.DataFrame | None) -> pd.Series:
     """Each library's reads as a share of the usual; 1 where the values are no read counts."""
     usual = values if cohort is None else cohort
     for some in map(_some_rows, (values, usual)):
-        if len(some) < _ENOUGH_ROWS or not are_whole(some).all() or (some < 0).any(axis=None):
+        if len(some) < _ENOUGH_ROWS or infer_scale(some)[0] != "counts":
             return pd.Series(1.0, values.columns)
     reads = values.sum()
     return reads / max(1, (reads if cohort is None else cohort.sum()).median())
@@ -159,12 +160,15 @@ def _check_libraries(
     some = _some_rows(values)
     flat = [name for name in some.columns[some.max() == some.min()] if values[name].nunique() == 1]
     empty = values.columns.isin(flat) & (len(values) >= 10)
-    failed = list(values.columns[empty | (depth < _FAILED_DEPTH)])
+    # TPM hide a library's depth, but not how few genes it has found.
+    found = (some != 0).sum()
+    empty |= (found < _FAILED_GENES * found.median()).to_numpy() & (len(some) >= _ENOUGH_ROWS)
+    failed = list(values.columns[empty | (depth < _FAILED_DEPTH).to_numpy()])
     if not failed:
         return
     fault = (
         f"{source}: {name_some(failed)} {'is' if len(failed) == 1 else 'are'} empty or failed, "
-        f"with one value throughout or under {_FAILED_DEPTH:.0%} of the usual reads."
+        "with next to no reads, or one value throughout."
     )
     if len(failed) == values.shape[1]:
         raise InputError(f"{fault} Check that it is the right file.")

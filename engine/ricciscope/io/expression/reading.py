@@ -184,6 +184,8 @@ def _prepare(
     genes = _map_rows(matrix, known, like)
     reason = "as stated"
     if like:
+        if matrix.counted_by and like.scale == "counts":
+            scale = scale or "counts"
         scale, reason = _scale_like(as_read, scale, like, source), "the same as the cohort's"
     elif scale is None and matrix.counted_by:
         scale, reason = "counts", f"{matrix.counted_by} writes read counts"

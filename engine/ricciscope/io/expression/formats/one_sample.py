@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ricciscope.errors import InputError
 from ricciscope.io.expression.formats.source import Source
 from ricciscope.io.expression.matrices import (
     SUMMARY_ROW,
@@ -15,7 +16,7 @@ from ricciscope.io.expression.matrices import (
     refuse_transcripts,
 )
 from ricciscope.io.expression.measures import choose, measure_note
-from ricciscope.io.genes import SYMBOL_COLUMNS
+from ricciscope.io.genes import SYMBOL_COLUMNS, share_of_known
 from ricciscope.io.orientation import SAMPLE_COLUMN
 from ricciscope.io.receipts import listing, note
 from ricciscope.io.tables.layout import key
@@ -30,6 +31,7 @@ _TOOLS = {
     "expectedcount": "RSEM",
 }
 _COUNTS = re.compile("|".join([*_TOOLS, r"(raw|read)?counts?|reads"]))
+_IDS = ("gene_id", "gene", "Name", "target_id", "ID_REF", *SYMBOL_COLUMNS)
 _STRANDED = ("stranded_first", "stranded_second")
 _NORMALISED = re.compile(r"(tpm|[fr]pkm|cpm)(uq)?(unstranded)?|normalizedcounts?|scaledestimate")
 _OTHER_NUMBERS = re.compile(
@@ -52,9 +54,12 @@ def recognises(file: Source) -> bool:
 def read(file: Source) -> Matrix:
     table, wanted = _with_header(file.table), file.options.wanted
     check_complete(table)
-    ids = table.find("gene_id", "gene") or 0
-    if not file.options.known or not any(name in file.options.known for name in table.glance(0)):
-        refuse_transcripts(table.glance(0), table.source)
+    ids = table.find(*_IDS) or 0
+    if not ids and not heads_names(table.columns[0]) and table.holds_numbers(0):
+        raise InputError(f"{table.source} has no column of gene names. Add one, called “gene”.")
+    for names in map(table.glance, {0, ids}):
+        if not any(name in file.options.known for name in names):
+            refuse_transcripts(names, table.source)
     genes = table.text(ids)
     if (symbols := table.find(*SYMBOL_COLUMNS, "gene short name")) is not None:
         genes = prefer_symbols(table.text(symbols), genes)
@@ -76,7 +81,7 @@ def read(file: Source) -> Matrix:
 def _with_header(table: Table) -> Table:
     """STAR and HTSeq write none."""
     first, *rest = table.columns
-    if heads_names(first) or not rest or not is_number(rest[-1]):
+    if heads_names(first) or not rest or not (is_number(rest[-1]) or share_of_known([first])):
         return table
     if first == "N_unmapped" and len(rest) == 3:
         names = ["gene", "unstranded", *_STRANDED]
@@ -91,7 +96,7 @@ def _measures(table: Table) -> dict[str, int]:
     return {
         name: n
         for n, name in enumerate(table.columns)
-        if name in ("value", *_STRANDED)
+        if name.lower() in ("value", *_STRANDED)
         or _COUNTS.fullmatch(key(name))
         or _NORMALISED.fullmatch(key(name))
     }

@@ -27,7 +27,12 @@ def recognises(file: Source) -> bool:
 
 def read(file: Source) -> Matrix:
     source, options = file.path.name, file.options
-    frames = dict(_tables(read_r_objects(file.path)))
+    try:
+        frames = dict(_tables(read_r_objects(file.path)))
+    except InputError as error:
+        if not isinstance(error.__cause__, NotImplementedError):
+            raise
+        frames = {}  # such as an ExpressionSet, which holds R code
     numbers = {name: frame.select_dtypes("number").astype(float) for name, frame in frames.items()}
     offered = {name: part for name, part in numbers.items() if part.size}
     if not offered:
