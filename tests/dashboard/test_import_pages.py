@@ -14,7 +14,7 @@ from cohort_files import GENES, write_cohort
 from ricciscope.io import limits
 from ricciscope.io.expression import reading
 from ricciscope.jobs import caching, check_stop, memo, scheduler
-from ricciscope.storage import archive, library
+from ricciscope.storage import archive, library, topologies
 from ricciscope.study.distances import distances
 from ricciscope_dashboard.routing import uploads
 from viewing import client, posted
@@ -227,7 +227,7 @@ def test_one_workbook_holds_the_counts_and_the_sheet(upload, tmp_path):
     book = upload(workbook(tmp_path / "book.xlsx", **tables))
     address = f"import?study=simulated&expression={book}&network={upload('edges.tsv')}"
     assert f'{{"sheet": "{book}"}}' in drawn(address)
-    review = f"{address}&sheet={book}&stage=review&worksheet=values&sheet_worksheet=labels"
+    review = f"{address}&sheet={book}&stage=review&worksheet=values"
     assert "14 samples in 3 groups" in drawn(review)
     assert edit("create_study", review).json["changes"]["study"] == "book"
 
@@ -249,3 +249,33 @@ def test_a_folder_keeps_its_shape_within_its_ticket_until_it_is_read(home):
     assert "no more files" in send_folder({"run/a": "1"}, "..")
     assert "run (3 files)" in drawn(f"import?study=simulated&expression={ticket}")
     assert "no more files" in send_folder({"run/a": "1"}, ticket)
+
+
+def test_a_folder_of_files_with_one_name_is_a_cohort(upload):
+    counts = pd.read_csv("counts.csv", index_col=0)
+    files = {f"run/{name}/counts.txt": one.to_csv(header=False) for name, one in counts.items()}
+    others = urlencode({"sheet": upload("samples.csv"), "network": upload("edges.tsv")})
+    review = f"import?study=simulated&stage=review&expression={send_folder(files)}&{others}"
+    assert edit("create_study", f"{review}&scale=linear").json["changes"]["study"] == "run"
+    assert list(rs.open_study("run").labels.index) == list(counts)
+
+
+def test_an_empty_sample_is_left_out_with_one_click(wizard):
+    pd.read_csv("tpm.csv").assign(S02=0).to_csv("tpm.csv", index=False)
+    assert '{"leave_out": "S02"}' in drawn(review := wizard())
+    assert "13 samples" in drawn(f"{review}&leave_out=S02")
+
+
+def test_barcodes_pair_the_samples_unless_the_user_says_otherwise(wizard):
+    names = [f"TCGA-AA-000{n % 7}-{'01' if n < 7 else '11'}A" for n in range(14)]
+    pd.read_csv("tpm.csv", index_col=0).set_axis(names, axis=1).to_csv("tpm.csv")
+    pd.DataFrame({"sample": names, "kind": ["T"] * 7 + ["N"] * 7}).to_csv("s.csv", index=False)
+    assert "By “patient”: 7 have samples" in drawn(review := wizard(sheet="s.csv"))
+    assert "14 samples in 7 groups" in drawn(f"{review}&groups=patient")
+
+
+def test_offline_a_large_network_asks_for_its_genes(wizard, monkeypatch, tmp_path):
+    monkeypatch.setenv("RICCISCOPE_DATA", str(tmp_path / "none"))
+    monkeypatch.setattr(topologies, "SMALL_NETWORK", 5)
+    assert '{"genes": "all"}' in drawn(review := wizard())
+    assert "14 samples" in drawn(f"{review}&genes=all")

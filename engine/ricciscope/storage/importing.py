@@ -102,8 +102,8 @@ def _with_usual_columns(inputs: Inputs, settings: Settings) -> Study:
     free = [name for name in inputs.sheet if name.casefold() not in chosen]
     named = items_of(inputs.notes.get("sheet", []), "patients")
     patient = next((name for name in named if name in free), None)
-    group = usual_group_column(inputs.sheet)
-    group = group if group in free and group != patient else None
+    group = usual_group_column(inputs.sheet.drop(columns=named))
+    group = group if group in free else None
     return Study("", "", "", group_column=group, patient_column=patient, inputs=inputs)
 
 

@@ -18,7 +18,7 @@ from ricciscope_dashboard.components.question import question
 from ricciscope_dashboard.components.receipt import contents, receipt
 from ricciscope_dashboard.components.study_settings import (
     NAME,
-    SCALE,
+    SETTINGS,
     box,
     chosen_settings,
     problem,
@@ -31,6 +31,7 @@ from ricciscope_dashboard.pages.importing.reading import EXPRESSION, NETWORK, OP
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action, link
+from ricciscope_dashboard.routing.parameters import Choice
 from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
 
 _TITLE = "Import · step 2 of 2"
@@ -41,6 +42,9 @@ _CONTENTS = {
     NETWORK: "network",
     reading.GENE_LIST: "gene list",
 }
+_TITLES = {"scale": "Scale of the values", "topology": "Network for curvature", "genes": "Its genes"}
+_MENDING = {key: _TITLES[key] for key in SETTINGS if isinstance(key, Choice) and key in _TITLES}
+"""The settings that can make a draft possible."""
 _BACK = action("Change the files", {reading.STAGE: None})
 
 
@@ -127,7 +131,7 @@ def _reading_options(view: View, draft: Study | None) -> list[Node]:
     """Without a draft, all that could mend the reading. Every answer can be taken back here."""
     inferred, typed = {reading.WEIGHTS: "The network's weights are"}, {}
     if view.given(EXPRESSION) or view[SERIES]:
-        inferred = {} if draft else {SCALE: "Scale of the values"}
+        inferred = {} if draft else dict(_MENDING)
         inferred |= {reading.GENES_IN: "Genes are in", reading.DECIMAL: "Decimal mark"}
         typed[reading.LEAVE_OUT] = "Samples to leave out, with commas"
         typed[reading.MEASURE] = "Measure, R object or h5ad layer"
