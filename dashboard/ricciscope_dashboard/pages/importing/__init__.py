@@ -14,5 +14,7 @@ def _draw(view: View) -> Node:
     return html.Div(draw(view), className="stack importing")
 
 
-_PARAMETERS = (STAGE, DRAFT, NAME, series.TYPED, SERIES, GPL, *UPLOADS, *OPTIONS)
-page = Page("import", "Import", "upload", _draw, _PARAMETERS, in_menu=False)
+_TEXTS = (DRAFT, NAME, series.TYPED, SERIES, GPL)
+page = Page(
+    "import", "Import", "upload", _draw, [STAGE, *_TEXTS, *UPLOADS, *OPTIONS], in_menu=False
+)

@@ -42,7 +42,11 @@ _CONTENTS = {
     NETWORK: "network",
     reading.GENE_LIST: "gene list",
 }
-_TITLES = {"scale": "Scale of the values", "topology": "Network for curvature", "genes": "Its genes"}
+_TITLES = {
+    "scale": "Scale of the values",
+    "topology": "Network for curvature",
+    "genes": "Its genes",
+}
 _MENDING = {key: _TITLES[key] for key in SETTINGS if isinstance(key, Choice) and key in _TITLES}
 """The settings that can make a draft possible."""
 _BACK = action("Change the files", {reading.STAGE: None})
@@ -130,7 +134,7 @@ def _groups_on_offer(view: View, draft: Study) -> Node:
 def _reading_options(view: View, draft: Study | None) -> list[Node]:
     """Without a draft, all that could mend the reading. Every answer can be taken back here."""
     inferred, typed = {reading.WEIGHTS: "The network's weights are"}, {}
-    if view.given(EXPRESSION) or view[SERIES]:
+    if view.given(EXPRESSION) or view.given(SERIES):
         inferred = {} if draft else dict(_MENDING)
         inferred |= {reading.GENES_IN: "Genes are in", reading.DECIMAL: "Decimal mark"}
         typed[reading.LEAVE_OUT] = "Samples to leave out, with commas"
