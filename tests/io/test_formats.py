@@ -85,3 +85,9 @@ def test_r_files(tmp_path):
     assert list(read_r_data(tmp_path / "two.RData", "y")) == [2]
     with pytest.raises(InputError, match="holds x and y"):
         read_r_data(tmp_path / "two.RData")
+
+
+def test_a_column_of_words_is_no_gene_list(write, id_table):
+    with pytest.raises(InputError, match="lists no genes"):
+        read_gene_list(write("role\nsuppressor\noncogene\n"))
+    assert read_gene_list(write("```\ntp53\n```\n")).genes == ["TP53"]

@@ -223,9 +223,17 @@ def test_three_columns_of_genes_ask(write, id_table, header):
         ("P05412,P04637\nP05412,P01106\n", "UniProt ids"),
         ("from,to\n" + "".join(f"drug{n},CDK{n}\n" for n in range(1, 7)), "must be genes"),
         (STRING_API.replace("9606", "10090"), "mouse"),
+        ("Trp53,Mdm2\nMdm2,Atm\nAtm,Chek2\nJun,Fos\n", "mouse"),
+        ("".join(f"YKR02{n}C,YGL12{n}W\n" for n in range(4)), "yeast"),
+        ("from,to\n10,20\n20,30\n", "numbers its nodes"),
         (STRINGAPP.replace("9606", "10116"), "rat"),
     ],
 )
 def test_ends_that_are_not_human_genes(write, id_table, text, message):
     with pytest.raises(InputError, match=message):
         read_network(write(text))
+
+
+def test_made_up_names_are_no_other_species(write, id_table):
+    text = "".join(f"Node{n},Node{n + 1}\n" for n in range(10, 20))
+    assert len(read_network(write(text)).edges) == 10

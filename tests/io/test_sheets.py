@@ -153,3 +153,15 @@ def test_a_mistyped_id_is_not_taken_for_a_second_lane(write):
 def test_numbers_are_handed_on_with_points(write, text):
     values = read_sample_sheet(write(text), SAMPLES).values
     assert values.to_dict("list") == {"purity": ["0.8", "", "1.250"], "days": ["1234", "12", "7"]}
+
+
+def test_barcodes_in_the_sheet_tell_the_patients(write):
+    text = "File,Sample ID\n" + "".join(f"S{n},{code}\n" for n, code in enumerate(PAIRS, 1))
+    patients = read_sample_sheet(write(text), SAMPLES).values["patient"]
+    assert list(patients) == ["TCGA-AB-0001", "TCGA-AB-0001", "TCGA-AB-0002"]
+
+
+def test_one_columns_commas_do_not_make_anothers_points_thousands(write, items):
+    sheet = read_sample_sheet(write('id,runs,ratio\nS1,"1,2",1.125\nS2,3,2\n'), SAMPLES)
+    assert sheet.values["ratio"]["S1"] == "1.125"
+    assert "ratio" not in items(sheet.receipt, "Numbers")

@@ -33,8 +33,11 @@ def parse_barcode(name: str) -> Barcode | None:
 
 
 def with_patients(sheet: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
-    """Add a column of patients, if the barcodes in the index show one with several samples."""
-    codes = [parse_barcode(sample) for sample in sheet.index]
+    """Add a column of patients, if the samples' barcodes show one with several samples.
+
+    A barcode is the sample's name, or else in its row, as where GDC names samples by file.
+    """
+    codes = [next(filter(None, map(parse_barcode, row)), None) for row in sheet.itertuples()]
     patients = [code.patient if code else "" for code in codes]
     known = list(filter(None, patients))
     if len(set(known)) == len(known):

@@ -10,7 +10,7 @@ from ricciscope.io.files import FilePath, decode, read_bytes, suffix_of
 from ricciscope.io.genes import SYMBOL_COLUMNS, share_of_known
 from ricciscope.io.tables.layout import key
 from ricciscope.io.tables.reading import Table, parse_table, read_table
-from ricciscope.io.tables.workbooks import WORKBOOK_SIGNATURES
+from ricciscope.io.tables.workbooks import WORKBOOK_SIGNATURES, worksheets
 
 Slot: TypeAlias = Literal["expression", "sheet", "platform", "network"]
 
@@ -90,7 +90,8 @@ def kind_of_file(path: FilePath, *, sheet: str | None = None) -> Kind | None:
         head = read_bytes(path, _HEAD_BYTES)
         whole = len(head) < _HEAD_BYTES
         if head.startswith(WORKBOOK_SIGNATURES):
-            return kind_of_table(read_table(path, sheet=sheet)) if whole and sheet else None
+            clear = whole and (sheet or len(worksheets(path)) == 1)
+            return kind_of_table(read_table(path, sheet=sheet)) if clear else None
         text = decode(head, Path(path).name).lstrip()
         for kind, opening in _OPENINGS.items():
             if re.match(opening, text):

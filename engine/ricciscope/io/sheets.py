@@ -60,6 +60,7 @@ def read_sample_sheet(
         receipt = file_note(source, "classes in the order of the samples")
     else:
         table = read_table(path, sheet=sheet, fits=partial(_describes, samples))
+        refuse_misplaced(source, kind_of_table(table), "sheet")
         values, receipt = _lined_up(table, samples, id_column)
     values, patients = with_patients(values)
     return SampleSheet(values, receipt + patients)
@@ -68,7 +69,7 @@ def read_sample_sheet(
 def _describes(samples: list[str], table: Table) -> bool:
     columns = range(len(table.columns))
     return kind_of_table(table) != EXPRESSION and any(
-        not table.counts_rows(n) and match_samples(samples, table.text(n))
+        (table.columns[n] or not table.counts_rows(n)) and match_samples(samples, table.text(n))
         for n in columns[:_ID_COLUMNS]
     )
 
@@ -212,12 +213,13 @@ def _with_points(fields: pd.DataFrame, table: Table) -> tuple[pd.DataFrame, Rece
     everywhere = [cell for cells in numbers.values() for cell in cells]
     plain, unclear = fields.copy(), []
     for name, cells in numbers.items():
-        if (
-            mark := _mark(table, [cell for cell in cells if _shows_mark(cell)] or everywhere)
-        ) is None:
+        # Where commas part the cells, as in a workbook, a column without any has decimal points.
+        points = table.separator == "," and "," not in "".join(cells)
+        mark = "." if points else _mark(table, list(filter(_shows_mark, cells)) or everywhere)
+        if mark is None:
             unclear += [name] * any(not (cell.isdecimal() or _shows_mark(cell)) for cell in cells)
         plain[name] = fields[name].map(partial(plain_number, mark=mark))
-    changed = [name for name in numbers if not plain[name].equals(fields[name])]
+    changed = [name for name in numbers if list(plain[name]) != list(fields[name])]
     receipt = listing("Numbers", "Rewritten with a decimal point, in the columns", changed)
     text = "Kept as written, as 1,234 could have decimals or be in the thousands"
     return plain, receipt + listing("Unclear numbers", text, unclear, warning=True)

@@ -8,6 +8,8 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.io.genes import known_names, share_of_known
 from ricciscope.io.networks.interactions import Interactions
 from ricciscope.io.networks.names import GENES, OTHER, USABLE, WHOLE, kind_of_names
+from ricciscope.io.receipts import Receipt, listing
+from ricciscope.io.species import foreign_names
 
 HUMAN = "9606"
 _SPECIES = {
@@ -33,6 +35,15 @@ def check_taxa(source: str, taxa: Collection[str]) -> None:
             f"{source} has genes of {species}, not human ones. Give a human network, or replace "
             "the genes by their human orthologues."
         )
+
+
+def not_human(names: Collection[str], source: str) -> tuple[list[str], Receipt]:
+    """Another species' genes among human ones. A network of nothing else is refused."""
+    symbols = known_names().symbols
+    # Made-up names such as Hub and Node1 are written as a mouse's genes are.
+    real = [name for name in names if not (symbols and name.istitle()) or name.upper() in symbols]
+    species, theirs = foreign_names(real, source)
+    return theirs, listing("Another species", f"Dropped, as {species}", theirs, warning=True)
 
 
 def check_ends(found: Interactions, pairs: pd.DataFrame) -> None:

@@ -13,7 +13,7 @@ from ricciscope.io import catalogue
 from ricciscope.io.files import FilePath
 from ricciscope.io.formats import kind_of_file, refuse_misplaced
 from ricciscope.io.genes import map_genes, mapping_receipt, to_symbols
-from ricciscope.io.networks.checks import check_ends
+from ricciscope.io.networks.checks import check_ends, not_human
 from ricciscope.io.networks.formats import read_interactions
 from ricciscope.io.networks.interactions import Interactions, NetworkFile, keep_types
 from ricciscope.io.receipts import Receipt, counted, file_note, listing, note
@@ -114,7 +114,10 @@ def _build(
     molecules = {name for name in names if name.upper().startswith("CHEBI:")}
     receipt += listing("Small molecules", "Dropped", sorted(molecules))
     check_ends(found, pairs[~(pairs["a"].isin(molecules) | pairs["b"].isin(molecules))])
-    mapping = map_genes((name for name in names if name not in molecules), update=update_symbols)
+    foreign, dropped = not_human(names, found.source)
+    receipt += dropped
+    aside = molecules.union(foreign)
+    mapping = map_genes((name for name in names if name not in aside), update=update_symbols)
     receipt += mapping_receipt(mapping)
     symbols = mapping["symbol"][mapping["symbol"] != ""].to_dict()
     pairs = pairs[pairs["a"].isin(symbols) & pairs["b"].isin(symbols)]

@@ -48,7 +48,8 @@ def read_gene_list(
     genes = list(dict.fromkeys(filter(None, mapping["symbol"])))
     receipt = listing("Passed over", "Not read as genes", words, warning=True)
     receipt += mapping_receipt(mapping)
-    if not genes:
+    just_words = all(map(str.islower, names)) and set(mapping["status"]) == {"unknown"}
+    if not genes or just_words:
         raise InputError(f"{table.source} lists no genes. Write one symbol on each line.")
     size = note("Gene list", f"{counted(len(genes), 'gene')}.")
     return GeneList(genes, table.receipt + size + receipt)

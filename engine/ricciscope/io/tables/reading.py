@@ -32,7 +32,7 @@ from ricciscope.io.tables.workbooks import WORKBOOK_SIGNATURES, sheet_as_text
 _BLOCK_BYTES = 2**26
 _BATCH_CELLS = 2**20
 _GLANCE_CELLS = 50_000
-_COMMENT = r"^(#( |#|$)|![a-z_]+_end$|[-=_]{3,}$)"
+_COMMENT = r"^(#( |#|$)|![a-z_]+_end$|[-=_`]{3,}$)"
 
 
 @dataclass(frozen=True, eq=False)
