@@ -25,7 +25,6 @@ def study(tmp_path, monkeypatch):
 def patients(simulated):
     """Three new samples in two files, and a sheet with a slip."""
     values = simulated.expression.iloc[:, :3].set_axis(["N1", "N2", "N3"], axis=1) + 0.01
-    values.to_csv("all.csv")
     values[["N1", "N2"]].to_csv("first.csv")
     values[["N3"]].to_csv("second.csv")
     Path("labels.csv").write_text("sample,subtype\nN1,EWS\nN2,OST\nN3,E.W.S\n")
@@ -98,8 +97,8 @@ def test_the_page_asks_about_a_close_label_and_names_what_it_would_undo():
 
 
 @pytest.mark.slow
-def test_the_command_adds_some_of_a_files_samples(patients):
-    line = "place simulated all.csv --sheet labels.csv --add --only N1,N3"
+def test_the_command_adds_some_of_several_files_samples(patients):
+    line = "place simulated first.csv second.csv --sheet labels.csv --add --only N1,N3"
     with pytest.raises(rs.RicciScopeError, match="--similar-labels"):
         run(line)
     stored = run(f"{line} --similar-labels merge").split()[-1].rstrip(".")
@@ -113,3 +112,13 @@ def test_back_after_add_says_what_happened(patients):
     assert list(rs.open_study(stored).sheet.filter(regex="^N", axis=0).index) == ["N2"]
     assert "Added 1 sample to" in drawn(address)
     assert "cannot be placed" not in drawn(address)
+
+
+@pytest.mark.slow
+def test_an_empty_new_sample_is_asked_about(patients):
+    pd.read_csv("first.csv", index_col=0).assign(N2=0.0).to_csv("first.csv")
+    with pytest.raises(rs.RicciScopeError, match="--leave-out N2"):
+        run("place simulated first.csv")
+    address = f"place?study=simulated&new={upload('first.csv')}"
+    assert '{"new_leave_out": "N2"}' in drawn(address)
+    assert "N1 looks most like" in drawn(f"{address}&new_leave_out=N2")

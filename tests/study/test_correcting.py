@@ -268,6 +268,14 @@ def test_a_large_loss_of_genes_needs_a_look():
     assert found(draft(pd.read_csv("tpm.csv", index_col=0)[:6]))["warning"]
 
 
+@pytest.mark.slow
+def test_too_few_reads_are_told_from_no_measurement():
+    counts = pd.read_csv("counts.csv", index_col=0)
+    counts.loc["MYC"] = 1
+    left_out = {one["label"]: one["items"] for one in draft(counts).receipt[topologies.CURVATURE]}
+    assert (left_out["Too few reads"], left_out["Not measured"]) == (["MYC"], ["MDM2"])
+
+
 def test_names_are_not_left_to_chance(tmp_path):
     with pytest.raises(InputError, match="no gene called TEL"):
         draft(settings=rs.Settings(focus=("TEL",)))
