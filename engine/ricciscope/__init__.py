@@ -47,6 +47,7 @@ from ricciscope.storage.editing import (
     study_history,
     undo_change,
 )
+from ricciscope.storage.from_files import draft_from_geo
 from ricciscope.storage.importing import draft_study
 from ricciscope.storage.library import list_studies, open_study
 from ricciscope.study.inputs import Settings
@@ -68,6 +69,7 @@ __all__ = [
     "dampening_curve",
     "delete_study",
     "double_knockouts",
+    "draft_from_geo",
     "draft_study",
     "dynamic_curvature",
     "edge_screen",
