@@ -84,3 +84,27 @@ def test_from_the_papers_funnel_to_ones_own(tab, tmp_path):
     for _ in range(3):
         tab.click("Remove")
     assert tab.answer().startswith("Add your own")
+
+
+def test_a_table_does_not_keep_the_last_one_s_formats(tab, ewing):
+    tab.visit("screens?study=ewing").click("Genes", tab.page.locator(".section-bar"))
+    assert "ERG" in (strengthen := tab.panel("Strengthen").inner_text())
+    assert "NaN" not in strengthen
+    tab.click("Candidates", tab.page.locator(".section-bar"))
+    assert "+0.72148" in tab.text(".grid")
+
+
+def test_an_export_follows_the_grid_s_own_filter(tab, ewing):
+    tab.visit("screens?study=ewing")
+    panel = tab.page.locator(".panel:has(.grid)")
+    panel.locator(".ag-header-cell").first.hover()
+    panel.locator(".ag-header-cell-filter-button").first.click()
+    tab.page.get_by_label("Filter Value").first.fill("NCOA")
+    panel.locator(".ag-row", has_text="ERG").first.wait_for(state="detached")
+    tab.page.keyboard.press("Escape")
+    panel.get_by_text("Export", exact=True).click()
+    with tab.page.expect_download() as download:
+        panel.get_by_text("Table as CSV").click()
+    text = download.value.path().read_text("utf-8-sig")
+    assert "# filtered in the table by: Gene" in text
+    assert sorted(pd.read_csv(download.value.path(), comment="#")["Gene"]) == ["NCOA1", "NCOA3"]

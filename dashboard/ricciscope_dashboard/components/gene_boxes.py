@@ -31,9 +31,10 @@ def one_gene(view: View, parameter: Gene, title: str, **props: Any) -> Node:
 
 
 def several_genes(view: View, parameter: Genes, title: str, **props: Any) -> Node:
-    return control(
-        dmc.MultiSelect, parameter, title, view.shown[parameter], **_genes(view), **props
-    )
+    """A box that the user has emptied stays empty, even where the page falls back on a default."""
+    emptied = view.shown.has(parameter) and not view.shown.given(parameter)
+    value = [] if emptied else view.shown[parameter]
+    return control(dmc.MultiSelect, parameter, title, value, **_genes(view), **props)
 
 
 def gene_search(view: View, name: str, title: str, changes: Changes, **props: Any) -> Node:
