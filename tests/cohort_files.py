@@ -1,5 +1,7 @@
 """A small made-up cohort, as the files that a lab would have."""
 
+from pathlib import Path
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -27,3 +29,21 @@ def write_cohort(folder):
         folder / "edges.tsv", sep="\t", index=False
     )
     return folder
+
+
+QUESTIONS = ("similar_labels", "id_column", "weights")
+
+
+def write_question(option):
+    """Beside a cohort in the working folder: the files, by slot, that ask this, and an answer."""
+    if option == "weights":
+        Path("w.csv").write_text("source,target,weight\nJUN,MYC,2\nMYC,ERG,3\nERG,JUN,5\n")
+        return {"network": "w.csv"}, "length"
+    sheet = pd.read_csv("samples.csv")
+    if option == "id_column":
+        sheet, answer = sheet.assign(second=list(sheet["sample"][::-1])), "second"
+        sheet = sheet.rename(columns={"sample": "first"})
+    else:
+        sheet, answer = sheet.replace({"A": "Tumour", "rare": "Tumor"}), "merge"
+    sheet.to_csv("asks.csv", index=False)
+    return {"expression": "tpm.csv", "sheet": "asks.csv", "network": "edges.tsv"}, answer

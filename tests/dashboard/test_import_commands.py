@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 import ricciscope as rs
-from cohort_files import write_cohort
+from cohort_files import QUESTIONS, write_cohort, write_question
 from ricciscope.storage.library import list_studies
 from ricciscope_dashboard.cli import app
 from ricciscope_dashboard.commands import study_options
@@ -79,12 +79,23 @@ def test_a_study_is_stored_though_nobody_reads_its_receipt(own_home, monkeypatch
     assert stored() == ["tpm"]
 
 
-def test_a_taken_title_is_refused_and_a_dry_run_says_so(own_home):
+def test_a_default_title_is_numbered_and_a_given_one_is_refused(own_home):
     run(line := "ricciscope import tpm.csv --network edges.tsv")
-    assert "already a study called “tpm”" in run(f"{line} --dry-run").output
+    assert "Stored as tpm-2" in run(line).output
+    assert "already a study called “tpm”" in run(f"{line} --name tpm --dry-run").output
     with pytest.raises(rs.RicciScopeError, match="Give another --name"):
         run(f"{line} --name TPM")
-    assert stored() == ["tpm"]
+    assert stored() == ["tpm", "tpm-2"]
+
+
+@pytest.mark.parametrize("option", QUESTIONS)
+def test_a_question_names_the_option_that_settles_it(option):
+    files, answer = write_question(option)
+    given = (f"--{slot} {name}".removeprefix("--expression") for slot, name in files.items())
+    line, flag = f"ricciscope import --dry-run {' '.join(given)}", f"--{option.replace('_', '-')}"
+    with pytest.raises(rs.RicciScopeError, match=f"{flag} {answer} for"):
+        run(line)
+    assert run(f"{line} {flag} {answer}").exit_code == 0
 
 
 def test_a_study_on_the_default_networks_never_goes_without_the_gene_names(tmp_path, monkeypatch):

@@ -10,12 +10,13 @@ import pytest
 
 import ricciscope as rs
 import viewing
-from cohort_files import GENES, write_cohort
+from cohort_files import GENES, QUESTIONS, write_cohort, write_question
 from ricciscope.io import limits
 from ricciscope.io.expression import reading
 from ricciscope.jobs import caching, check_stop, memo, scheduler
 from ricciscope.storage import archive, library, topologies
 from ricciscope.study.distances import distances
+from ricciscope.study.references import references
 from ricciscope_dashboard.routing import uploads
 from viewing import client, posted
 
@@ -193,9 +194,24 @@ def test_back_after_create_names_the_study(wizard):
 
 def test_a_taken_title_is_said_before_create(wizard):
     edit("create_study", wizard())
-    assert "already a study called “tpm”" in drawn(review := wizard("two"))
-    assert edit("create_study", review).status_code == 400
+    review = wizard("two")
+    assert "already a study called “tpm”" in drawn(f"{review}&name=tpm")
+    assert edit("create_study", f"{review}&name=tpm").status_code == 400
     assert "already a study" not in drawn(f"{review}&name=Other")
+    assert "value='tpm (2)'" in drawn(review)
+    assert edit("create_study", review).json["changes"]["study"] == "tpm-2"
+
+
+@pytest.mark.parametrize("option", QUESTIONS)
+def test_a_question_has_a_button_that_settles_it(upload, option):
+    files, answer = write_question(option)
+    tickets = urlencode({slot: upload(name) for slot, name in files.items()})
+    review, key = (
+        f"import?study=simulated&stage=review&{tickets}",
+        option.replace("id_column", "ids"),
+    )
+    assert f'{{"{key}": "{answer}"}}' in drawn(review)
+    assert "Create the study" in drawn(f"{review}&{key}={answer}")
 
 
 def workbook(path, **sheets):
@@ -220,6 +236,21 @@ def test_each_slot_asks_for_its_own_worksheet(wizard, tmp_path, slot):
     key = {"expression": "worksheet", "list": "gene_list_worksheet"}.get(slot, f"{slot}_worksheet")
     assert f'{{"{key}": "new"}}' in drawn(review)
     assert "14 samples in 3 groups" in drawn(f"{review}&{key}=new")
+
+
+@pytest.mark.slow
+def test_a_reference_file_asks_for_its_worksheet_and_the_gene_names(upload, tmp_path, monkeypatch):
+    monkeypatch.setenv("RICCISCOPE_DATA", str(tmp_path / "none"))
+    table = pd.DataFrame({"gene": GENES})
+    book = upload(workbook(tmp_path / "book.xlsx", old=table, new=table[:9]))
+    page = f"targets?study=simulated&section=files&gene_list={book}&kind=gene_list"
+    assert "Its worksheet" in drawn(page)
+    asked = edit("keep_reference", page).json["changes"]["asked"]
+    for answer, label in (("skip", "as they are written"), ("new", "worksheet “new”")):
+        assert label in drawn(f"{page}&asked={asked}")
+        reply = edit("answer_question", f"{page}&asked={asked}&answer={answer}")
+        asked = reply.json["changes"]["asked"]
+    assert [kept.summary for kept in references()] == ["9 genes"]
 
 
 def test_one_workbook_holds_the_counts_and_the_sheet(upload, tmp_path):

@@ -104,13 +104,27 @@ def test_a_failed_library_is_named_and_can_be_left_out(write, deep, share):
     path = write(deep.assign(S5=(deep["S5"] * share).round()).to_csv())
     with pytest.raises(AmbiguousError, match="S5 is empty or failed") as asked:
         read_expression(path, leave_out=["tumour, left"])
-    (reading,) = asked.value.readings
+    reading, *keeping = asked.value.readings
+    assert len(keeping) == (share > 0)
     cohort = read_expression(path, **{asked.value.option: reading.value})
     assert_frame_equal(cohort.values, expression_from_frame(deep[["S0", "S2", "S3", "S4"]]).values)
     with pytest.raises(AmbiguousError, match="S5"):
         read_expression(path, like=cohort)
     with pytest.raises(InputError, match="no sample S9"):
         read_expression(path, leave_out="S9")
+
+
+def test_a_weak_library_can_be_kept_but_an_empty_one_cannot(deep):
+    table = (deep / 7.3).assign(S4=0, S5=lambda table: table["S5"].where(np.arange(150) > 140, 0))
+    with pytest.raises(AmbiguousError) as asked:
+        expression_from_frame(table)
+    assert [one.value for one in asked.value.readings] == ["S4,S5", "S4,nothing else"]
+    kept = expression_from_frame(table, leave_out="S4,nothing else")
+    assert list(kept.values) == ["S0", "S1", "S2", "S3", "S5"]
+    assert items_of([entry for entry in kept.receipt if entry["warning"]], "weak") == ["S5"]
+    with pytest.raises(AmbiguousError, match="S4 is empty") as asked:
+        expression_from_frame(table, leave_out="nothing else")
+    assert [one.value for one in asked.value.readings] == ["S4,nothing else"]
 
 
 def test_a_failed_library_is_found_among_tpm_and_estimated_counts(deep):

@@ -231,3 +231,20 @@ def test_a_real_list_with_clinical_columns(public_file):
     gliomas = read_expression(public_file("Freije.Rds"))
     assert (gliomas.as_read.shape, gliomas.scale) == ((12713, 85), "log")
     assert list(gliomas.annotations.iloc[0][["Histology", "survival"]]) == ["GBM", "6.2"]
+
+
+def test_the_questions_on_classes_and_platforms_name_its_own_keywords(write, linear, tmp_path):
+    probes = [f"{n}_at" for n in range(len(linear))]
+    with pd.ExcelWriter(platform := tmp_path / "array.xlsx") as book:
+        for name, genes in (("old", linear.index[::-1]), ("new", linear.index)):
+            table = pd.DataFrame({"ID": probes, "Gene Symbol": genes})
+            table.to_excel(book, sheet_name=name, index=False)
+    path = write(linear.set_axis(probes).to_csv())
+    given = {"platform": platform, "classes": write("6 2 1\n# T N\n1 1 1 0 0 0\n", "a.cls")}
+    for option, answer in (("platform_worksheet", "new"), ("class_order", "number")):
+        with pytest.raises(InputError, match=f"{option}='{answer}'"):
+            read_expression(path, **given)
+        given[option] = answer
+    read = read_expression(path, **given)
+    assert list(read.values.index) == list(linear.index)
+    assert "".join(read.annotations["class"]) == "NNNTTT"

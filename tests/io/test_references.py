@@ -1,9 +1,10 @@
 import json
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 
-from ricciscope.errors import InputError
+from ricciscope.errors import AmbiguousError, DownloadError, InputError
 from ricciscope.io.references.drugs import CATALOGUE_FILE, read_drugs
 from ricciscope.study.references import Reference, add_reference, references
 
@@ -18,11 +19,11 @@ def home(tmp_path, monkeypatch):
     [("gene_list", "JUN\n", "JUN\nERG\n"), ("gene_sets", "a\t\tJUN\n", "a\t\tJUN\nb\t\tERG\n")],
 )
 def test_a_namesake_is_replaced_only_when_asked(write, kind, first, second):
-    add_reference(kind, write(first, "mine.txt"))
+    add_reference(kind, write(first, "mine.txt"), name_table="skip")
     with pytest.raises(InputError, match=r"“mine” is taken by your file mine\.txt"):
         add_reference(kind, write(second, "other.txt"), name="mine")
     assert [len(kept.table()) for kept in references(kind)] == [1]
-    add_reference(kind, write(second, "other.txt"), name="mine", replace=True)
+    add_reference(kind, write(second, "other.txt"), name="mine", replace=True, name_table="skip")
     assert [len(kept.table()) for kept in references(kind)] == [2]
 
 
@@ -63,3 +64,34 @@ def test_the_catalogues_drugs_are_under_their_targets(public_file):
     assert {"DOFETILIDE", "AZD7009", "DALFAMPRIDINE"} <= drugs["KCNH2"]
     assert "PREXASERTIB" in drugs["CHEK2"]
     assert drugs["KLK3"] == {"TOPSALYSIN"}
+
+
+def test_a_failed_download_of_the_gene_names_asks(offline, write):
+    path = write("HER2\nJUN\n")
+    with pytest.raises(AmbiguousError, match="name_table='skip'"):
+        add_reference("gene_list", path)
+    with pytest.raises(DownloadError):
+        add_reference("gene_list", path, name_table="download")
+    assert references() == []
+    assert list(add_reference("gene_list", path, name_table="skip").table()["gene"]) == [
+        "HER2",
+        "JUN",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "table"),
+    [
+        ("gene_list", {"gene": ["JUN", "ERG"]}),
+        ("gene_sets", {"#name": ["a", "b"], "about": "x", "gene": ["JUN", "ERG"]}),
+        ("drugs", {"gene_name": ["JUN", "SYK"], "drug_name": ["A", "B"]}),
+        ("cell_lines", {"ModelID": ["ACH-000001", "ACH-000002"], "OncotreePrimaryDisease": "X"}),
+    ],
+)
+def test_a_worksheet_is_asked_for_and_chosen(offline, tmp_path, kind, table):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        pd.DataFrame(table).to_excel(book, sheet_name="both", index=False)
+        pd.DataFrame(table)[:1].to_excel(book, sheet_name="one", index=False)
+    with pytest.raises(AmbiguousError, match="sheet='one'"):
+        add_reference(kind, path, name_table="skip")
+    assert len(add_reference(kind, path, sheet="one", name_table="skip").table()) == 1

@@ -11,7 +11,7 @@ from cohort_files import GENES, write_cohort
 from ricciscope.errors import AmbiguousError
 from ricciscope.io.expression import expression_from_frame
 from ricciscope.io.genes import ID_TABLE
-from ricciscope.io.receipts import describe
+from ricciscope.io.receipts import describe, items_of
 from ricciscope.storage import editing, topologies
 from ricciscope.storage.drafts import redraft
 from ricciscope.storage.importing import draft_study
@@ -246,3 +246,57 @@ def test_a_tcga_cohort_is_paired_by_patient(public_file):
     assert study.groups == ["Tumour", "Normal"]
     assert (pd.crosstab(study.sheet[study.patient_column], study.labels) == 1).all(axis=None)
     assert len(study.sheet) == 64
+
+
+def labelled(*labels):
+    samples = [f"S{n:02}" for n in range(1, 15)]
+    return pd.DataFrame({"subtype": labels, "site": ["Tumor", "Tumour"] * 7}, samples)
+
+
+@pytest.mark.parametrize("slip", ["CMS-2", "CMS_2", "CSM2"])
+def test_a_close_group_asks_at_the_import(draft, slip):
+    sheet = labelled(*["CMS1"] * 7, *["CMS2"] * 6, slip)
+    with pytest.raises(AmbiguousError, match=f"“{slip}” is close to “CMS2”"):
+        draft(sheet=sheet)
+    merged = draft(sheet=sheet, similar_labels="merge")
+    assert merged.labels.value_counts().to_dict() == {"CMS1": 7, "CMS2": 7}
+    assert items(merged, "Labels") == [f"{slip} → CMS2"]
+    assert draft(sheet=sheet, similar_labels="keep").labels["S14"] == slip
+
+
+def test_only_the_chosen_groups_ask_and_a_stray_space_needs_no_question(draft):
+    sheet = labelled(*["CMS1"] * 7, *["CMS2"] * 6, "CMS 2")
+    assert items(draft(sheet=sheet), "Labels") == ["CMS 2 → CMS2"]
+    with pytest.raises(AmbiguousError, match="Tumour"):
+        draft(sheet=sheet, settings=Settings("Site"))
+
+
+@pytest.mark.parametrize(
+    "pair", ["LumA LumB", "luminal_a luminal_b", "Hyperdiploid Hypodiploid", "ERMS ARMS"]
+)
+def test_real_subtypes_with_like_names_do_not_ask(draft, pair):
+    assert set(draft(sheet=labelled(*pair.split() * 7)).groups) == set(pair.split())
+
+
+def test_barcodes_give_tissues_and_patients_without_a_sheet(draft, files):
+    names = [f"TCGA-AA-000{n % 7}-{'01' if n < 7 else '11'}A" for n in range(14)]
+    values = pd.read_csv(files / "tpm.csv", index_col=0).set_axis(names, axis=1)
+    study = draft(values, sheet=None)
+    assert list(study.labels) == ["Tumour"] * 7 + ["Normal tissue"] * 7
+    assert list(study.sheet[study.patient_column]) == [name[:12] for name in names]
+    assert draft(values.iloc[:, :7], sheet=None).sheet.columns.empty
+    pd.DataFrame({"sample": names, "arm": ["x", "y"] * 7}).to_csv(files / "s.csv", index=False)
+    assert draft(values, sheet=files / "s.csv").group_column == "arm"
+    assert rs.replace_sheet(editing.store_study(study).id, files / "s.csv").group_column == "arm"
+
+
+def test_genes_that_old_symbols_may_have_cost_need_a_look(draft, files):
+    def doubtful(study):
+        warned = [entry for notes in study.receipt.values() for entry in notes if entry["warning"]]
+        return items_of(warned, "old-names")
+
+    assert doubtful(draft()) == []  # the network has every gene of the expression
+    values = pd.read_csv(files / "tpm.csv", index_col=0).rename(index={"TP53": "P53"})
+    assert doubtful(draft(values)) == ["MDM2", "TP53"]
+    (files / "list.txt").write_text("P53\nEWSR1\nFLI1\nETV6\n")
+    assert doubtful(draft(gene_list=files / "list.txt")) == ["P53"]

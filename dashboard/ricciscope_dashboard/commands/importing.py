@@ -27,7 +27,9 @@ def import_study(
             help="Tables, a file for each sample, their folder, or a GEO series: GSE63157."
         ),
     ] = None,
-    name: Annotated[str | None, typer.Option(help="By default, the first file's.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="By default the first file's, numbered if that is taken.")
+    ] = None,
     sheet: Annotated[Path | None, _file("The sample sheet, or a CLS file.")] = None,
     platform: Annotated[Path | None, _file("For microarrays: probes and their genes.")] = None,
     network: Annotated[Path | None, _file("Your network. With weights it can stand alone.")] = None,
@@ -37,6 +39,7 @@ def import_study(
     gpl: Annotated[str | None, _file("Which of a GEO series' platforms, such as GPL570.")] = None,
     groups: shared.GroupColumn = None,
     patients: shared.PatientColumn = None,
+    similar_labels: shared.SimilarLabels = None,
     scale: shared.ScaleOption = None,
     topology: shared.Topology = None,
     genes: shared.Genes = None,
@@ -88,6 +91,7 @@ def import_study(
         sheet_worksheet=sheet_worksheet,
         id_column=id_column,
         class_order=class_order,
+        similar_labels=similar_labels,
         network_worksheet=network_worksheet,
         ends=ends,
         types=tuple(kind.strip() for kind in types.split(",")) if types else (),
@@ -124,10 +128,11 @@ def _conclude(draft: "Study", *, dry_run: bool, offer_groups: bool) -> None:
     from ricciscope_dashboard.commands.terminal import messages, results
 
     taken = any(entry.title.casefold() == draft.title.casefold() for entry in list_studies())
-    problem = taken and f"There is already a study called “{draft.title}”. Give another --name."
+    refused = taken and draft.title_is_chosen
+    problem = refused and f"There is already a study called “{draft.title}”. Give another --name."
     if problem and not dry_run:
         raise InputError(problem)
-    stored = None if dry_run else store_study(draft, title=draft.title).id
+    stored = None if dry_run else store_study(draft).id
     try:
         shared.print_receipt(draft)
         if offer_groups and not draft.group_column and (offered := possible_groups(draft)):

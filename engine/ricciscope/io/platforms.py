@@ -40,7 +40,7 @@ class Platform(NamedTuple):
     """By probe, its `symbol` and `status`. A probe that measures several genes gets none."""
 
 
-def read_platforms(path: FilePath) -> list[Platform]:
+def read_platforms(path: FilePath, sheet: str | None = None) -> list[Platform]:
     """From GEO's annotation or SOFT file, which may hold several, or any probe-gene table."""
     source = Path(path).name
     if suffix_of(path) in R_SUFFIXES:
@@ -49,10 +49,10 @@ def read_platforms(path: FilePath) -> list[Platform]:
             raise InputError(f"{source} must hold a table of two columns: probe and gene.")
         probes, genes = (column.astype("string").fillna("") for _, column in frame.items())
         return [Platform(source, "", [], _map_probes(probes, genes, source))]
-    check_slot(path, "platform")
+    check_slot(path, "platform", sheet=sheet)
     if re.match(rb"\W*\^(Annotation|DATABASE|PLATFORM|SERIES)", read_bytes(path, 100)):
         return _soft_platforms(read_bytes(path), source)
-    return [Platform(source, "", [], _map_table(read_table(path)))]
+    return [Platform(source, "", [], _map_table(read_table(path, sheet=sheet)))]
 
 
 def choose_platform(

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
-from ricciscope.io.barcodes import NORMAL, parse_barcode, with_patients
+from ricciscope.io.barcodes import NORMAL, TUMOUR, parse_barcode, with_patients
 from ricciscope.io.files import FilePath, read_text, suffix_of
 from ricciscope.io.formats import CLS, EXPRESSION, kind_of_file, kind_of_table, refuse_misplaced
 from ricciscope.io.receipts import Receipt, file_note, listing, note
@@ -275,7 +275,7 @@ def _set_apart(values: pd.DataFrame, normals: list[str]) -> pd.DataFrame:
     worded = [name for name in values if not all(map(is_number, filter(None, values[name])))]
     groups = [name for name in values if _GROUPS.fullmatch(key(name))]
     if not (groups := groups or worded * (len(worded) == 1)):
-        values["tissue"] = ["Tumour" if parse_barcode(name) else "" for name in values.index]
+        values["tissue"] = [TUMOUR if parse_barcode(name) else "" for name in values.index]
     values.loc[normals] = ""
     values.loc[normals, groups or ["tissue"]] = NORMAL
     return values

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from ricciscope.errors import name_some
-from ricciscope.io.receipts import Receipt, counted, listing, note
+from ricciscope.io.receipts import Receipt, counted, items_of, listing, note
 from ricciscope.network.arrays import as_arrays
 from ricciscope.network.weighting import MIN_SAMPLES
 from ricciscope.study.inputs import PAPER_FOCUS
@@ -50,7 +50,9 @@ def about_samples(study: Study) -> Receipt:
         receipt = note("Groups", text)
         if "sheet" in study.inputs.notes:
             text = "No column is chosen for groups. The sheet's columns"
-            receipt += listing("Sheet not used", text, study.sheet.columns, warning=True)
+            added = items_of(study.inputs.notes["sheet"], "patients")
+            unused = study.sheet.columns.difference(added, sort=False)
+            receipt += listing("Sheet not used", text, unused, warning=True)
     else:
         receipt = note("Groups", f"By “{study.group_column}”: {name_some(named, most=20)}.")
         unlabelled = study.labels.index[study.labels.isna()]

@@ -123,7 +123,8 @@ def replace_sheet(
             *(inputs.measured.annotations if inputs.measured else ()),
         ]
         whole = new.join(inputs.sheet.filter(lasting).drop(columns=new.columns, errors="ignore"))
-        group = study.group_column if study.group_column in whole else usual_group_column(whole)
+        usual = usual_group_column(whole, read.receipt)
+        group = study.group_column if study.group_column in whole else usual
         group = sheet_column(replace(inputs, sheet=whole), group_column) or group
         pairing = study.patient_column, *items_of(read.receipt, "patients")
         study = replace(

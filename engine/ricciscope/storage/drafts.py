@@ -10,7 +10,7 @@ from ricciscope.io.catalogue import address_of, data_folder, fetch, is_present
 from ricciscope.io.expression import rescale
 from ricciscope.io.gene_names import Match, find_gene
 from ricciscope.io.genes import ID_TABLE
-from ricciscope.io.receipts import Receipt, note
+from ricciscope.io.receipts import Receipt, items_of, note
 from ricciscope.io.tables.layout import key
 from ricciscope.jobs import caching, slow
 from ricciscope.narrative.receipts import about_analysis, about_samples
@@ -82,8 +82,12 @@ def _redraft(study: Study, settings: Settings) -> Study:
     return replace(draft, receipt=_receipt(draft, networks))
 
 
-def usual_group_column(sheet: pd.DataFrame) -> str | None:
-    """The only column that could hold groups, or else the only one that is named like it."""
+def usual_group_column(sheet: pd.DataFrame, receipt: Receipt) -> str | None:
+    """The only column that could hold groups, or else the only one that is named like it.
+
+    The sheet's `receipt` tells which column was added from barcodes; that one does not count.
+    """
+    sheet = sheet.drop(columns=items_of(receipt, "patients"), errors="ignore")
     sizes = {name: labels[labels != ""].value_counts() for name, labels in sheet.items()}
     fit = [name for name, size in sizes.items() if len(size) > 1 and size.max() >= MIN_SAMPLES]
     named = [name for name in fit if _GROUP_COLUMN.fullmatch(key(name))]

@@ -40,6 +40,15 @@ def store_study(draft: Study, *, title: str | None = None) -> Study:
         return store.load(_write_new(draft))
 
 
+def title_for(draft: Study) -> str:
+    """The title that a draft would be stored under now. A chosen one that is taken raises."""
+    stem, taken = checked_title(draft.title), {entry.title.casefold() for entry in list_studies()}
+    if draft.title_is_chosen:
+        _check_free(stem)
+    titles = chain([stem], (f"{stem[: MAX_TITLE - 6]} ({number})" for number in count(2)))
+    return next(title for title in titles if title.casefold() not in taken)
+
+
 def rename_study(study_id: str, title: str) -> Study:
     """Its id stays, so that links and scripts go on working."""
     title = checked_title(title)
@@ -205,11 +214,7 @@ def _check_free(title: str, own_id: str = "", advice: str = "Choose another name
 
 
 def _write_new(study: Study) -> str:
-    stem, taken = checked_title(study.title), {entry.title.casefold() for entry in list_studies()}
-    if study.title_is_chosen:
-        _check_free(stem)
-    titles = chain([stem], (f"{stem[: MAX_TITLE - 6]} ({number})" for number in count(2)))
-    title = next(title for title in titles if title.casefold() not in taken)
+    title = title_for(study)
     study_id = store.free_id(title, BUILT_IN)
     history.erase(study_id)  # of a study whose file was deleted by hand
     store.write(replace(study, title=title), study_id)

@@ -4,18 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ricciscope.errors import AmbiguousError, InputError
-from ricciscope.io.expression import Expression, read_expression
-from ricciscope.io.files import read_bytes
+from ricciscope.io.expression import read_expression
 from ricciscope.io.geo import fetch_series
 from ricciscope.io.networks.reading import read_network
 from ricciscope.io.references.gene_lists import read_gene_list
 from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.io.sheets import read_sample_sheet
-from ricciscope.io.tables.workbooks import sheet_as_text, worksheets
 from ricciscope.jobs import check_stop, memoised
 from ricciscope.storage.importing import draft_study, prepare_names
 from ricciscope.study.inputs import Settings
@@ -53,6 +50,7 @@ class Options:
     sheet_worksheet: str | None = None
     id_column: str | None = None
     class_order: str | None = None
+    similar_labels: str | None = None
     network_worksheet: str | None = None
     ends: str | None = None
     types: tuple[str, ...] = ()
@@ -67,13 +65,15 @@ def draft_from_geo(
     gpl: str | None = None,
     title: str | None = None,
     settings: Settings | None = None,
+    similar_labels: str | None = None,
 ) -> Study:
     """As `draft_study`, for a GEO series such as "GSE63157". Its characteristics are the sheet.
 
     gpl: which platform's samples, in a series that has several.
     """
     sources = Sources().with_series(accession, gpl)
-    return draft_from_files(sources, Options(), settings or Settings(), title=title)
+    options = Options(similar_labels=similar_labels)
+    return draft_from_files(sources, options, settings or Settings(), title=title)
 
 
 def draft_from_files(
@@ -104,7 +104,7 @@ def draft_from_files(
             "worksheet", "genes_in", "decimal", "measure", "leave_out", "platform_worksheet"
         )
         own = {"scale": settings.scale, "platform": sources.platform}
-        measured = read(_read_cohort, sources.expression, keywords, **own)
+        measured = read(read_expression, sources.expression, keywords, **own)
         keywords = _keywords("sheet_worksheet", "id_column", "class_order")
         samples = tuple(measured.values.columns)
         labels = read(read_sample_sheet, sources.sheet, keywords, samples=samples)
@@ -118,6 +118,7 @@ def draft_from_files(
         network_samples=options.network_samples,
         title=title,
         settings=settings,
+        similar_labels=options.similar_labels or None,
     )
 
 
@@ -144,20 +145,3 @@ def _asking_for(keywords: dict[str, str]) -> Iterator[None]:
                 f"{error.question} Save the file so that it leaves no doubt."
             ) from error
         raise AmbiguousError(error.question, keywords[error.option], error.readings) from error
-
-
-def _read_cohort(
-    files: tuple[Path, ...],
-    *,
-    platform: Path | None = None,
-    platform_worksheet: str | None = None,
-    **options: Any,
-) -> Expression:
-    """A platform's worksheet is chosen first, so that the question is not taken for the counts'."""
-    if platform is None or not worksheets(platform):
-        return read_expression(files, platform=platform, **options)
-    with _asking_for({"sheet": "platform_worksheet"}):
-        _, text = sheet_as_text(read_bytes(platform), platform.name, platform_worksheet)
-    with TemporaryDirectory() as folder:
-        (chosen := Path(folder) / platform.name).write_bytes(text)
-        return read_expression(files, platform=chosen, **options)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.io import catalogue
+from ricciscope.io.barcodes import with_patients, with_tissues
 from ricciscope.io.expression import Expression, expression_from_frame, read_expression
 from ricciscope.io.files import FilePath
 from ricciscope.io.genes import ID_TABLE
@@ -22,9 +23,16 @@ from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.io.sheets import SampleSheet, read_sample_sheet
 from ricciscope.network.arrays import as_arrays
 from ricciscope.network.weighting import MIN_SAMPLES
-from ricciscope.storage.drafts import MAX_TITLE, checked_title, redraft, usual_group_column
+from ricciscope.storage.drafts import (
+    MAX_TITLE,
+    checked_title,
+    redraft,
+    sheet_column,
+    usual_group_column,
+)
 from ricciscope.storage.topologies import as_graph
 from ricciscope.study.inputs import Inputs, Settings
+from ricciscope.study.labels import settled
 from ricciscope.study.model import Study
 from ricciscope.study.sheets import sheet_from_frame
 
@@ -44,12 +52,14 @@ def draft_study(
     network_samples: int | None = None,
     title: str | None = None,
     settings: Settings | None = None,
+    similar_labels: str | None = None,
 ) -> Study:
     """A study that is not stored yet: read its `.receipt`, then give it to `store_study`.
 
     Each input is a file, or what its reader returned, which is the way to use a reader's options.
     A `network` without `expression` must have weights, and is a study by itself;
     `network_samples` is then the number of samples behind its correlations, if that is known.
+    `similar_labels` is "merge" or "keep", for groups so close in name that one may be a slip.
     """
     settings = settings or Settings()
     if expression is None:
@@ -64,7 +74,9 @@ def draft_study(
         elif not isinstance(expression, Expression):
             expression = read_expression(expression, scale=settings.scale)
         inputs = _inputs(expression, sheet, network, metabolic_model, gene_list)
-        study = _with_usual_columns(inputs, settings)
+        study = _with_settled_groups(
+            _with_usual_columns(inputs, settings), settings, similar_labels
+        )
     inputs = study.inputs
     read = inputs.measured.receipt if inputs.measured else []
     files = items_of(list(chain(read, *inputs.notes.values())), "file")
@@ -100,11 +112,34 @@ def _with_usual_columns(inputs: Inputs, settings: Settings) -> Study:
     """A column that the user has chosen for one purpose is no default for the other."""
     chosen = {(name or "").casefold() for name in (settings.group_column, settings.patient_column)}
     free = [name for name in inputs.sheet if name.casefold() not in chosen]
-    named = items_of(inputs.notes.get("sheet", []), "patients")
-    patient = next((name for name in named if name in free), None)
-    group = usual_group_column(inputs.sheet.drop(columns=named))
+    receipt = inputs.notes.get("sheet", [])
+    patient = next((name for name in items_of(receipt, "patients") if name in free), None)
+    group = usual_group_column(inputs.sheet, receipt)
     group = group if group in free else None
     return Study("", "", "", group_column=group, patient_column=patient, inputs=inputs)
+
+
+def _with_settled_groups(study: Study, settings: Settings, choice: str | None) -> Study:
+    inputs, chosen = study.inputs, settings.group_column
+    if not (column := study.group_column if chosen is None else sheet_column(inputs, chosen)):
+        return study
+    before = inputs.sheet[column]
+    after = settled(before, (), choice)
+    changes = {f"{old} → {new}" for old, new in zip(before, after, strict=True) if old != new}
+    if not changes:
+        return study
+    receipt = inputs.notes.get("sheet", []) + listing("Labels", "Merged", sorted(changes))
+    sheet = inputs.sheet.copy()
+    sheet[column] = after
+    notes = {**inputs.notes, "sheet": receipt}
+    return replace(study, inputs=replace(inputs, sheet=sheet, notes=notes))
+
+
+def _from_barcodes(table: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
+    """In place of a sheet. Groups that the expression file gives come before the tissues."""
+    table, tissues = (table, []) if usual_group_column(table, []) else with_tissues(table)
+    table, patients = with_patients(table)
+    return table, tissues + patients
 
 
 def _is_path(value: object) -> TypeGuard[FilePath]:
@@ -128,6 +163,9 @@ def _inputs(
         table = table.rename(columns={name: f"{name} (expression)" for name in sheet.values})
         table = sheet.values.reindex(samples, fill_value="").join(table)
         notes["sheet"] = sheet.receipt
+    else:
+        table, told = _from_barcodes(table)
+        notes |= {"sheet": told} if told else {}
     graphs: dict[str, nx.Graph] = {
         "network": read_network(network, weights="ignore") if _is_path(network) else network,
         "metabolic": read_metabolic_network(metabolic) if _is_path(metabolic) else metabolic,

@@ -1,5 +1,6 @@
 """A cohort's two networks: a wide one for distances between samples, and one for curvature."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import networkx as nx
@@ -83,13 +84,19 @@ def choose(inputs: Inputs, topology: str | None, genes: str | None) -> tuple[str
 def build(inputs: Inputs, settings: Settings, read: Expression) -> Topologies:
     """Cut the chosen networks down to the measured genes. `settings` has no None."""
     clustering, receipt, measured = None, {}, read.values.index
+    unmatched: list[str] = []
     if settings.scale != "centred":
         whole, origin = _load(inputs, "string" if inputs.network is None else "own", measured)
         clustering, dropped = _measured_part(whole, read, DISTANCES)
         receipt[DISTANCES] = origin + dropped
+        unmatched += _without_namesake(whole.genes, read.genes["symbol"])
     whole, origin = _load(inputs, str(settings.topology), measured)
+    unmatched += _without_namesake(whole.genes, read.genes["symbol"])
     if settings.genes != "all":
         listed, credit = _gene_list(inputs, settings)
+        unmatched += _without_namesake(
+            inputs.gene_list if settings.genes == "own" else (), whole.genes
+        )
         kept = whole.genes.isin(list(to_symbols(listed, among=measured).values()))
         whole = whole.subgraph(kept)
         origin += note("Genes", f"{credit}, and the focus genes: {kept.sum():,} in the network.")
@@ -101,6 +108,7 @@ def build(inputs: Inputs, settings: Settings, read: Expression) -> Topologies:
         )
         origin += note("Genes", text, warning=True)
     curvature, dropped = _measured_part(whole, read, CURVATURE)
+    dropped += _about_old_names(unmatched)
     return Topologies(clustering, as_graph(curvature), receipt | {CURVATURE: origin + dropped})
 
 
@@ -155,6 +163,23 @@ def _respelled(network: NetworkArrays, measured: pd.Index) -> NetworkArrays:
     edges = np.unique(np.sort(numbers[network.edges], axis=1), axis=0)
     edges = edges[edges[:, 0] != edges[:, 1]].astype(network.edges.dtype)
     return NetworkArrays(genes, edges, np.ones(len(edges)))
+
+
+def _without_namesake(genes: Iterable[str], others: Iterable[str]) -> list[str]:
+    """The genes that `others` could hold under another name, with no table of names to tell."""
+    if catalogue.is_present(ID_TABLE):
+        return []
+    own, other = set(genes), set(others) - {""}
+    return sorted(own - other) if other - own else []
+
+
+def _about_old_names(genes: list[str]) -> Receipt:
+    text = (
+        f"Old and new symbols were not matched, as {ID_TABLE} is absent. Get it from "
+        f"{catalogue.address_of(ID_TABLE)}, put it in the folder of downloads and import again. "
+        "Left out, though your files may have them under another name"
+    )
+    return listing("Gene names", text, dict.fromkeys(genes), warning=True, code="old-names")
 
 
 def _gene_list(inputs: Inputs, settings: Settings) -> tuple[list[str], str]:

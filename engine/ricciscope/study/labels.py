@@ -25,7 +25,7 @@ def are_close(first: str, second: str) -> bool:
     >>> are_close("CMS 2", "CMS2"), are_close("Tumor", "Tumour"), are_close("CMS3", "CMS2")
     (True, True, False)
     """
-    a, b = (unicodedata.normalize("NFKC", label) for label in (first, second))
+    a, b = (unicodedata.normalize("NFKC", label).replace("_", " ") for label in (first, second))
     x, y = ("".join(filter(str.isalpha, label.casefold())) for label in (a, b))
     if not x or _NUMBER_OR_SIGN.findall(a) != _NUMBER_OR_SIGN.findall(b):
         return False
@@ -34,7 +34,10 @@ def are_close(first: str, second: str) -> bool:
     if abs(len(x) - len(y)) > 1 or _LETTER_CODE.findall(a) != _LETTER_CODE.findall(b):
         return False
     swaps = (x[:n] + x[n + 1] + x[n] + x[n + 2 :] for n in range(len(x) - 1))
-    return (len(x) > 2 and y in swaps) or SequenceMatcher(None, x, y).ratio() >= _SLIP
+    likeness = SequenceMatcher(None, x, y)
+    shared = sum(block.size for block in likeness.get_matching_blocks())
+    one_letter = shared >= max(len(x), len(y)) - 1  # unlike hyperdiploid and hypodiploid
+    return (len(x) > 2 and y in swaps) or (one_letter and likeness.ratio() >= _SLIP)
 
 
 def lookalikes(labels: pd.Series, known: Collection[str] = ()) -> dict[str, str]:

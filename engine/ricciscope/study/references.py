@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ricciscope.errors import InputError, name_some
+from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
 from ricciscope.folders import home_folder, private_folder
 from ricciscope.io import catalogue
 from ricciscope.io.files import FilePath
@@ -41,24 +41,24 @@ class Kind:
     """A kind of reference file. Of one that is not `named`, only the latest is kept."""
 
     label: str
-    read: Callable[[FilePath], _Content]
+    read: Callable[[FilePath, str | None], _Content]  # a file, and its worksheet
     unit: str  # what a row is
     named: bool = False
 
 
-def _read_list(path: FilePath) -> _Content:
-    listed = read_gene_list(path)
+def _read_list(path: FilePath, sheet: str | None) -> _Content:
+    listed = read_gene_list(path, sheet=sheet)
     return _Content(pd.DataFrame({"gene": listed.genes}), listed.receipt)
 
 
-def _read_sets(path: FilePath) -> _Content:
-    sets, receipt = read_collection(path)
+def _read_sets(path: FilePath, sheet: str | None) -> _Content:
+    sets, receipt = read_collection(path, sheet=sheet)
     rows = [(name, sorted(genes)) for name, genes in sets.items()]
     return _Content(pd.DataFrame(rows, columns=["set", "genes"]), receipt)
 
 
-def _read_effects(path: FilePath) -> _Content:
-    effects = read_gene_effects(path)
+def _read_effects(path: FilePath, sheet: str | None) -> _Content:
+    effects = read_gene_effects(path, sheet=sheet)
     # One list for each gene keeps its values together on disk.
     table = pd.DataFrame({"gene": effects.index, "effects": list(effects.to_numpy())})
     return _Content(table, [], list(effects.columns))
@@ -67,12 +67,14 @@ def _read_effects(path: FilePath) -> _Content:
 KINDS = {
     "drugs": Kind(
         "DGIdb interactions",
-        lambda path: _Content(read_drugs(path), note("Targets", CORRECTION)),
+        lambda path, sheet: _Content(read_drugs(path, sheet=sheet), note("Targets", CORRECTION)),
         "drug-gene pair",
     ),
     "gene_effects": Kind("DepMap's CRISPRGeneEffect.csv", _read_effects, "gene"),
     "cell_lines": Kind(
-        "DepMap's Model.csv", lambda path: _Content(read_cell_lines(path).reset_index(), []), "line"
+        "DepMap's Model.csv",
+        lambda path, sheet: _Content(read_cell_lines(path, sheet=sheet).reset_index(), []),
+        "line",
     ),
     "gene_list": Kind("Gene list", _read_list, "gene", named=True),
     "gene_sets": Kind("Gene sets (GMT)", _read_sets, "gene set", named=True),
@@ -109,12 +111,20 @@ def namesake(kind: str, path: FilePath, name: str | None = None) -> Reference | 
 
 
 def add_reference(
-    kind: str, path: FilePath, *, name: str | None = None, replace: bool = False
+    kind: str,
+    path: FilePath,
+    *,
+    name: str | None = None,
+    replace: bool = False,
+    sheet: str | None = None,
+    name_table: str | None = None,
 ) -> Reference:
     """Read a file and keep it; its `receipt` says how it was read. A bad file changes nothing.
 
     A list or a collection of sets is called `name`; by default, after its file. It takes the
     place of one of that name only with `replace`. Of the other kinds, the latest is kept.
+    `sheet` names a workbook's worksheet. Lists and collections need the table of gene names; if it
+    cannot be had at once you are asked, and `name_table` is "download" or "skip".
     """
     about, file, name = _kind(kind), Path(path).name, _name(path, name)
     if about.named and len(name) > MAX_NAME:
@@ -125,8 +135,8 @@ def add_reference(
             "Choose another name, or replace that one (in Python, with replace=True)."
         )
     if about.named:
-        catalogue.can_fetch(ID_TABLE)  # people write these files, and use old names
-    frame, receipt, lines = about.read(path)
+        _get_name_table(file, name_table)  # people write these files, and use old names
+    frame, receipt, lines = about.read(path, sheet)
     summary = counted(len(frame), about.unit)
     kept = Reference(kind, name if about.named else "", file, summary, receipt)
     notes = {"version": FORMAT_VERSION, "reference": vars(kept), "lines": lines}
@@ -166,6 +176,23 @@ def kept_effects(kept: Reference, genes: Iterable[str]) -> pd.DataFrame:
         rows = np.flatnonzero(names.isin(list(genes)))
         values = np.array([table["effects"][row].values.to_numpy(False) for row in rows.tolist()])
     return pd.DataFrame(values.reshape(len(rows), len(lines)), names[rows], lines)
+
+
+def _get_name_table(file: str, choice: str | None) -> None:
+    if choice not in (None, "download", "skip"):
+        raise InputError(f"`name_table` must be download or skip, not {choice!r}.")
+    if choice == "download":
+        catalogue.fetch(ID_TABLE)
+    elif choice is None and not catalogue.can_fetch(ID_TABLE):
+        raise AmbiguousError(
+            f"Any old symbols in {file}, such as HER2, need the table of gene names. It is not on "
+            "this machine, and could not be downloaded at once.",
+            "name_table",
+            [
+                Reading("download", "current symbols, with another try at the download"),
+                Reading("skip", "the names as they are written"),
+            ],
+        )
 
 
 def _kind(kind: str) -> Kind:

@@ -12,6 +12,7 @@ from ricciscope.jobs import memo, slow
 from ricciscope.storage import uploads
 from ricciscope.storage.from_files import Options, Sources, draft_from_files
 from ricciscope.storage.library import Entry, list_studies
+from ricciscope.study.labels import SIMILAR_LABELS
 from ricciscope.study.model import Study
 from ricciscope_dashboard.components.study_settings import SETTINGS, chosen_settings
 from ricciscope_dashboard.routing.parameters import Choice, Integer, Texts
@@ -58,6 +59,7 @@ WEIGHTS = Choice(
     "",
 )
 CLASS_ORDER = Choice("class_order", {"appearance": "First appearance", "number": "Number"}, "")
+SIMILAR = Choice(SIMILAR_LABELS, {"merge": "One group", "keep": "Separate groups"}, "")
 MEASURE, LEAVE_OUT, ENDS = map(Text, ("measure", "leave_out", "ends"))
 IDS, TYPES, SAMPLES = Text("ids"), Texts("types"), Integer("n", 0, 0, limits.MAX_SAMPLES)
 WORKSHEETS = {
@@ -67,7 +69,7 @@ WORKSHEETS = {
     NETWORK: Text("network_worksheet"),
     GENE_LIST: Text("gene_list_worksheet"),
 }
-_NAMED_ALIKE = (GENES_IN, DECIMAL, WEIGHTS, CLASS_ORDER, MEASURE, LEAVE_OUT, ENDS)
+_NAMED_ALIKE = (GENES_IN, DECIMAL, WEIGHTS, CLASS_ORDER, SIMILAR, MEASURE, LEAVE_OUT, ENDS)
 _READING: dict[str, Parameter[Any]] = {
     **{str(key): key for key in (*_NAMED_ALIKE, *WORKSHEETS.values())},
     "id_column": IDS,

@@ -7,7 +7,7 @@ from ricciscope.errors import AmbiguousError, InputError, RicciScopeError
 from ricciscope.io.geo import NotKeptError
 from ricciscope.io.receipts import items_of
 from ricciscope.narrative.receipts import in_a_sentence
-from ricciscope.storage.editing import store_study
+from ricciscope.storage.editing import store_study, title_for
 from ricciscope.storage.importing import possible_groups
 from ricciscope.storage.library import list_studies
 from ricciscope.study.model import Study
@@ -62,7 +62,7 @@ def page(view: View) -> Node:
     options = [html.Summary("How the files are read"), *_reading_options(view, draft)]
     choices = box(
         "Settings",
-        text_field(view, NAME, "Name of the study", draft.title),
+        text_field(view, NAME, "Name of the study", title_for(draft)),
         taken_title(view),
         *settings_form(view, draft),
         draft.expression is None
@@ -76,7 +76,7 @@ def page(view: View) -> Node:
 
 @fragment
 def taken_title(view: View) -> Node:
-    title = view[NAME] or reading.draft(view).title
+    title = view[NAME]
     if any(entry.title.casefold() == title.casefold() for entry in list_studies()):
         return remark(f"There is already a study called “{title}”. Give another.", warning=True)
     return None
@@ -85,7 +85,7 @@ def taken_title(view: View) -> Node:
 @edit
 def create_study(view: View) -> Changes:
     draft = reading.draft(view)
-    study = store_study(draft, title=view[NAME] or draft.title)
+    study = store_study(draft, title=view[NAME] or None)
     reading.finish(view, study)
     return {CLEAR: "all", PAGE: "", STUDY: study.id}
 
@@ -141,6 +141,8 @@ def _reading_options(view: View, draft: Study | None) -> list[Node]:
         typed[reading.MEASURE] = "Measure, R object or h5ad layer"
     if view.given(reading.CLASS_ORDER):
         inferred[reading.CLASS_ORDER] = "The CLS file's classes go by"
+    if view.given(reading.SIMILAR):
+        inferred[reading.SIMILAR] = "Labels that are close to each other make"
     if view.given(SHEET):
         typed[reading.IDS] = "The sheet's column of sample names"
     if view.given(NETWORK):

@@ -14,10 +14,12 @@ from ricciscope.study.references import (
     remove_reference,
 )
 from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.asking import ASKING, edit_that_asks, open_question
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.receipt import receipt
 from ricciscope_dashboard.components.upload import upload
+from ricciscope_dashboard.components.worksheets import worksheet_choice
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import Choice
@@ -38,7 +40,10 @@ _CALLED = Choice("called", (_AS_FILE, "Druggable", "Approved drug"))
 _KIND = Choice("kind", list(KINDS))
 _NAME = Text("name")
 """Of the kept file that a button removes or replaces."""
-PARAMETERS = (*_UPLOADS.values(), _CALLED, _KIND, _NAME)
+_WORKSHEETS = {kind: Text(f"{kind}_worksheet") for kind in KINDS}
+_ANSWERS = _SHEET, _NAME_TABLE = Text("sheet"), Text("name_table")
+"""To the questions that adding a file may raise."""
+PARAMETERS = (*_UPLOADS.values(), *_WORKSHEETS.values(), _CALLED, _KIND, _NAME, *_ANSWERS, *ASKING)
 
 
 def answer(_: View) -> Node:
@@ -50,6 +55,7 @@ def answer(_: View) -> Node:
 
 def body(view: View) -> Node:
     return [
+        open_question(view, keep_reference),
         html.Div([_kind(view, kind) for kind in _HINTS], className="halves"),
         remark("The files stay on this machine. Removing one here leaves your own copy as it is."),
     ]
@@ -59,7 +65,8 @@ def _kind(view: View, kind: str) -> Node:
     about, kept = KINDS[kind], references(kind)
     title = "Choose or drop " + ("a file" if about.named or not kept else "a newer file")
     drop = upload(view, _UPLOADS[kind], title, _HINTS[kind])
-    return panel(view, about.label, *map(_kept, kept), drop, *_offer(view, kind))
+    worksheet = worksheet_choice(view, _UPLOADS[kind], _WORKSHEETS[kind])
+    return panel(view, about.label, *map(_kept, kept), drop, worksheet, *_offer(view, kind))
 
 
 def _kept(kept: Reference) -> Node:
@@ -85,7 +92,7 @@ def _offer(view: View, kind: str) -> list[Node]:
         row(
             called,
             edit_button("Replace it", keep_reference, kind=kind, name=kept.name),
-            action("Keep the one I have", {kind: None}),
+            action("Keep the one I have", {kind: None, _WORKSHEETS[kind]: None}),
         ),
     ]
 
@@ -102,15 +109,19 @@ def ways_to_get(*, download: bool) -> Node:
     )
 
 
-@edit
+@edit_that_asks
 def keep_reference(view: View) -> Changes:
     kind = view[_KIND]
     if not (files := view[_UPLOADS[kind]]):
         raise InputError("Choose a file first.")
     kept = namesake(kind, files[0], name := _name(view, kind))
-    add_reference(kind, files[0], name=name, replace=bool(kept and kept.name == view[_NAME]))
+    agreed = bool(kept and kept.name == view[_NAME])
+    sheet = view[_SHEET] or view[_WORKSHEETS[kind]] or None
+    add_reference(
+        kind, files[0], name=name, replace=agreed, sheet=sheet, name_table=view[_NAME_TABLE] or None
+    )
     discard(files)
-    return {kind: None} | ({_CALLED: None} if kind == "gene_list" else {})
+    return {kind: None, _WORKSHEETS[kind]: None} | ({_CALLED: None} if kind == "gene_list" else {})
 
 
 @edit

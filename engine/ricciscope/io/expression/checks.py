@@ -15,6 +15,9 @@ from ricciscope.io.expression.scales import are_whole, infer_scale
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.species import foreign_names
 
+KEEP_THE_REST = "nothing else"
+"""Among the samples to leave out, it keeps the libraries that seem to have failed."""
+
 _SEEN_ROWS = 1000
 _ENOUGH_ROWS = 100  # to judge a column by
 _FAILED_DEPTH, _SHALLOW_DEPTH = 0.01, 0.1  # shares of the usual library's reads
@@ -50,7 +53,7 @@ def check(
         if values.empty:
             raise InputError(f"{source} holds no values. Check that it is the right file.")
 
-    left_out = _named(leave_out, values.columns, source)
+    left_out, keep_rest = _named(leave_out, values.columns, source)
     set_aside("Left out", "As you asked", left_out, warning=False)
     set_aside("Empty samples", "Dropped", list(values.columns[values.isna().all()]))
     if values.index.isin(mapped).mean() < 0.5:
@@ -63,14 +66,16 @@ def check(
         _refuse_copy_numbers(_some_rows(values), source)
     set_aside("Summary columns", "Totals or means, not samples", _summaries(_some_rows(values)))
     depth = _depth(values, cohort)
-    _check_libraries(values, depth, source, left_out)
+    weak = _check_libraries(values, depth, source, left_out, keep=keep_rest)
+    text = "They seem to have failed, and are kept as you asked"
+    receipt += listing("Weak libraries", text, weak, warning=True, code="weak")
     odd: list[str] = []
     if cohort is None:  # a new sample may well be unlike the others; placing it will tell
-        unrelated, odd = _unlike(_some_rows(values))
+        unrelated, odd = _unlike(_some_rows(values).drop(columns=weak))
         set_aside("Odd columns", "Unlike any sample in order and range, so set aside", unrelated)
     text = "Unlike the rest, so either poor samples or annotations to leave out"
     receipt += listing("Odd columns", text, odd, warning=True, code="odd")
-    shallow = values.columns[depth[values.columns] < _SHALLOW_DEPTH]
+    shallow = values.columns[depth[values.columns] < _SHALLOW_DEPTH].drop(weak, errors="ignore")
     text = f"Under {_SHALLOW_DEPTH:.0%} of the usual reads"
     receipt += listing("Shallow libraries", text, shallow, warning=True, code="shallow")
     text = "The same values twice, or in other units; leave one out"
@@ -99,20 +104,26 @@ def _check_sample_names(names: pd.Index, source: str) -> None:
         raise InputError(f"{source} has a sample without a name. Name it or remove it.")
 
 
-def _named(leave_out: str | Sequence[str], samples: pd.Index, source: str) -> list[str]:
-    """The samples in a list, or in a text that joins them by commas, which a name may hold."""
+def _named(
+    leave_out: str | Sequence[str], samples: pd.Index, source: str
+) -> tuple[list[str], bool]:
+    """The samples in a list, or in a text that joins them by commas, which a name may hold.
+
+    With them, whether all the others are to be kept.
+    """
     text = leave_out if isinstance(leave_out, str) else ",".join(leave_out)
     text, named = "," + re.sub(r"\s*,\s*", ",", text.strip()) + ",", []
     for sample in sorted(samples, key=len, reverse=True):
         if (entry := "," + re.sub(r"\s*,\s*", ",", sample) + ",") in text:
             text = text.replace(entry, ",").replace(entry, ",")
             named.append(sample)
-    if unknown := list(filter(None, text.split(","))):
+    rest = list(filter(None, text.split(",")))
+    if unknown := [name for name in rest if name.casefold() != KEEP_THE_REST]:
         raise InputError(
             f"{source} has no sample {name_some(unknown)} to leave out. "
             f"It has {name_some(samples)}."
         )
-    return list(samples[samples.isin(named)])
+    return list(samples[samples.isin(named)]), bool(rest)
 
 
 def _refuse_copy_numbers(values: pd.DataFrame, source: str) -> None:
@@ -155,28 +166,37 @@ def _depth(values: pd.DataFrame, cohort: pd.DataFrame | None) -> pd.Series:
 
 
 def _check_libraries(
-    values: pd.DataFrame, depth: pd.Series, source: str, left_out: list[str]
-) -> None:
+    values: pd.DataFrame, depth: pd.Series, source: str, left_out: list[str], *, keep: bool
+) -> list[str]:
+    """Ask about failed libraries. Those that still hold something can be kept, and are returned."""
     some = _some_rows(values)
     flat = [name for name in some.columns[some.max() == some.min()] if values[name].nunique() == 1]
-    empty = values.columns.isin(flat) & (len(values) >= 10)
+    empty = flat if len(values) >= 10 else []
     # TPM hide a library's depth, but not how few genes it has found.
     found = (some != 0).sum()
-    empty |= (found < _FAILED_GENES * found.median()).to_numpy() & (len(some) >= _ENOUGH_ROWS)
-    failed = list(values.columns[empty | (depth < _FAILED_DEPTH).to_numpy()])
+    sparse = (found < _FAILED_GENES * found.median()) & (len(some) >= _ENOUGH_ROWS)
+    weak = [name for name in values.columns[sparse | (depth < _FAILED_DEPTH)] if name not in empty]
+    failed = [name for name in values.columns if name in empty or (name in weak and not keep)]
     if not failed:
-        return
+        return weak
     fault = (
         f"{source}: {name_some(failed)} {'is' if len(failed) == 1 else 'are'} empty or failed, "
         "with next to no reads, or one value throughout."
     )
-    if len(failed) == values.shape[1]:
-        raise InputError(f"{fault} Check that it is the right file.")
-    label, rows = (
-        f"the samples without {name_some(failed)}",
-        first_rows(values.drop(columns=failed)),
-    )
-    raise AmbiguousError(fault, "leave_out", [Reading(",".join(left_out + failed), label, rows)])
+
+    def reading(gone: list[str], label: str, *, keeping: bool) -> Reading:
+        names = [*left_out, *gone, *[KEEP_THE_REST] * keeping]
+        return Reading(",".join(names), label, first_rows(values.drop(columns=gone)))
+
+    readings = []
+    if len(failed) < values.shape[1]:
+        readings.append(reading(failed, f"the samples without {name_some(failed)}", keeping=keep))
+    else:
+        fault += " Check that it is the right file."
+    if weak and not keep:
+        but = f", but without {name_some(empty)}" if empty else ""
+        readings.append(reading(empty, f"the samples with {name_some(weak)}{but}", keeping=True))
+    raise AmbiguousError(fault, "leave_out", readings) if readings else InputError(fault)
 
 
 def _unlike(values: pd.DataFrame) -> tuple[list[str], list[str]]:

@@ -32,6 +32,7 @@ from ricciscope.io.platforms import PROBE, Platform, choose_platform, read_platf
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.io.sheets import read_classes, tidy_labels
 from ricciscope.io.tables.numerals import DecimalMark
+from ricciscope.io.tables.workbooks import worksheet_option
 
 _FARTHEST_LEVEL = 2.5  # log2 units between a new sample's median and the nearest in the cohort
 _SAME_LEVEL = 0.5  # the same, for whole numbers to pass as linear
@@ -73,7 +74,9 @@ def read_expression(
     scale: Scale | None = None,
     like: Expression | None = None,
     platform: FilePath | None = None,
+    platform_worksheet: str | None = None,
     classes: FilePath | None = None,
+    class_order: str | None = None,
     genes_in: Orientation | None = None,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
@@ -86,8 +89,9 @@ def read_expression(
     platform: a table of the array's probes and their genes.
     classes: a CLS file; it becomes the annotation "class".
     measure: one of a sample's several measures, an R file's object or an h5ad layer.
-    leave_out: samples to drop, as a list or joined by commas.
-    scale, genes_in, sheet, decimal: inferred unless given.
+    leave_out: samples to drop, as a list or joined by commas. "nothing else" among them keeps
+        the libraries that seem to have failed.
+    scale, genes_in, sheet, decimal, platform_worksheet, class_order: inferred unless given.
     """
     if not isinstance(path, str | PathLike | Sequence):
         raise InputError(
@@ -95,13 +99,13 @@ def read_expression(
             "use `ricciscope.io.expression.expression_from_frame`."
         )
     _check_options(scale, like)
-    platforms = [] if platform is None else read_platforms(platform)
+    platforms = _platforms(platform, platform_worksheet)
     wanted = Wanted(measure, counts=(scale or (like.scale if like else "counts")) == "counts")
     options = Options(genes_in, _known_names(platforms, like), sheet, decimal, wanted)
     paths = [path] if isinstance(path, str | PathLike) else path
     matrix = read_matrix([Path(file) for file in paths], options)
     if classes is not None:
-        labels = read_classes(classes, list(matrix.values.columns))
+        labels = read_classes(classes, list(matrix.values.columns), class_order)
         matrix = replace(matrix, annotations=matrix.annotations.assign(**{"class": labels}))
     return _check_and_prepare(matrix, scale, like, platforms, leave_out)
 
@@ -113,6 +117,7 @@ def expression_from_frame(
     scale: Scale | None = None,
     like: Expression | None = None,
     platform: FilePath | None = None,
+    platform_worksheet: str | None = None,
     genes_in: Orientation | None = None,
     leave_out: str | Sequence[str] = (),
 ) -> Expression:
@@ -120,7 +125,7 @@ def expression_from_frame(
     if len(words := frame.select_dtypes(exclude="number").columns):
         raise InputError(f"{source} has text in {name_some(words)}. Put its names in the index.")
     _check_options(scale, like)
-    platforms = [] if platform is None else read_platforms(platform)
+    platforms = _platforms(platform, platform_worksheet)
     known = _known_names(platforms, like)
     rows, columns = ([str(name).strip() for name in axis] for axis in frame.axes)
     corner = str(frame.index.name)
@@ -148,6 +153,11 @@ def _check_options(scale: Scale | None, like: Expression | None) -> None:
         )
     if scale not in (None, *get_args(Scale)):
         raise InputError(f"`scale` must be one of {name_some(get_args(Scale))}, not {scale!r}.")
+
+
+def _platforms(path: FilePath | None, worksheet: str | None) -> list[Platform]:
+    with worksheet_option("platform_worksheet"):
+        return [] if path is None else read_platforms(path, worksheet)
 
 
 def _known_names(platforms: Sequence[Platform], like: Expression | None) -> frozenset[str]:

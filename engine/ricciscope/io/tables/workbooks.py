@@ -4,7 +4,8 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 
@@ -62,6 +63,17 @@ def sheet_as_text(
                 [Reading(page.name, f"the worksheet “{page.name}”", _top(page)) for page in pages],
             )
         return pages[0].name, _text(pages[0])
+
+
+@contextmanager
+def worksheet_option(name: str) -> Iterator[None]:
+    """Ask for a worksheet under another option than `sheet`, where several files are read."""
+    try:
+        yield
+    except AmbiguousError as error:
+        if error.option != "sheet":
+            raise
+        raise AmbiguousError(error.question, name, error.readings) from error
 
 
 def _open(data: bytes, source: str) -> tuple[CalamineWorkbook, list[str]]:
