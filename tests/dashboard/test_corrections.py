@@ -52,6 +52,7 @@ def upload(name):
     )
 
 
+@pytest.mark.slow
 def test_the_commands_correct_and_undo(study):
     with pytest.raises(rs.RicciScopeError, match="--similar-labels merge for"):
         run("studies label tpm S14 --as rarre")
@@ -74,6 +75,7 @@ def test_the_commands_correct_and_undo(study):
     assert "unknown number of samples" in drawn(f"study?study={alone}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_an_exported_sheet_comes_back_the_same(kind):
     before = rs.label_samples("tpm", {"S01": "-", "S02": "+", "S03": "=1"}, "ER").inputs.sheet
@@ -82,6 +84,7 @@ def test_an_exported_sheet_comes_back_the_same(kind):
     pd.testing.assert_frame_equal(rs.open_study("tpm").inputs.sheet, before)
 
 
+@pytest.mark.slow
 def test_the_page_asks_about_a_close_label_and_names_what_it_would_undo():
     asked = edit("label_this_sample", f"{SAMPLES}&sample=S14&as=rarre")["asked"]
     assert "“rarre” is close to “rare”" in drawn(f"{SAMPLES}&sample=S14&asked={asked}")

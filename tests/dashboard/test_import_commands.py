@@ -51,6 +51,7 @@ def test_the_guide_runs_as_written(public_file, own_home, tmp_path):
     assert len(names["edges"]) == rs.open_study("my-cohort").network("A").number_of_edges()
 
 
+@pytest.mark.slow
 def test_a_study_is_imported_renamed_and_deleted_after_a_yes(own_home):
     printed = run("ricciscope import tpm.csv --sheet samples.csv --network edges.tsv").output
     assert re.search(r"! Groups too small .* 1 \(rare\)", " ".join(printed.split()))

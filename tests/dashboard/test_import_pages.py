@@ -94,6 +94,7 @@ def test_the_types_of_a_networks_interactions_are_offered(wizard, tmp_path):
     assert "Interaction types to keep" not in drawn(wizard())
 
 
+@pytest.mark.slow
 def test_a_damaged_study_is_listed_and_deleted_only_after_a_confirmation(wizard, home):
     edit("create_study", wizard())
     (home / "studies" / "tpm.ricciscope").write_text("cut")
@@ -148,6 +149,7 @@ def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, hom
     assert "3 samples" in drawn(other)
 
 
+@pytest.mark.slow
 def test_a_draft_too_large_for_the_memo_is_still_shown(wizard, monkeypatch):
     review = wizard()
     monkeypatch.setattr(memo, "LIMIT_BYTES", 0)
@@ -238,7 +240,6 @@ def test_each_slot_asks_for_its_own_worksheet(wizard, tmp_path, slot):
     assert "14 samples in 3 groups" in drawn(f"{review}&{key}=new")
 
 
-@pytest.mark.slow
 def test_a_reference_file_asks_for_its_worksheet_and_the_gene_names(upload, tmp_path, monkeypatch):
     monkeypatch.setenv("RICCISCOPE_DATA", str(tmp_path / "none"))
     table = pd.DataFrame({"gene": GENES})

@@ -204,6 +204,7 @@ def test_h5ad(tmp_path, linear):
     assert list(result.annotations["group"]) == [*"aabbc", ""]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "shape", "scale"),
     [

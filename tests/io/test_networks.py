@@ -149,6 +149,7 @@ def test_real_files_without_human_edges(public_file, name, message):
         read_network(public_file(f"formats/{name}"))
 
 
+@pytest.mark.slow
 def test_the_catalogues_string(public_file):
     public_file("STRING_adj_df.rda")
     graph = string_network()

@@ -30,6 +30,7 @@ def test_its_normal_tissue_is_paired(simulated):
     assert patients["Normal"] < patients["EWS"]
 
 
+@pytest.mark.slow
 def test_the_pipeline_recovers_its_subtypes_but_for_the_impure_tumour(simulated):
     clustering = clusters_for_groups(distances(simulated), 5)
     impure = simulated.sheet.query("0 < purity < 0.5").index

@@ -161,6 +161,7 @@ def test_a_removed_sample_is_only_in_the_history_until_that_is_cleared(home):
     ] == []
 
 
+@pytest.mark.slow
 def test_every_edit_is_undone_to_the_byte(study):
     edits = {
         "Rename “tpm” to “New”": lambda: rs.rename_study("tpm", "New"),
@@ -221,6 +222,7 @@ def test_the_first_change_to_a_built_in_study_is_undone_too(simulated):
     assert rs.remove_samples("simulated", "SIM-EWS02").title == f"{copy.title} (2)"
 
 
+@pytest.mark.slow
 def test_a_chosen_title_is_refused_if_taken_and_a_default_one_is_numbered(study, home, simulated):
     assert rs.store_study(draft()).title == "tpm (2)"
     for taking in (

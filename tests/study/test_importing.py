@@ -118,6 +118,7 @@ def test_offline_a_large_network_is_used_whole_only_if_that_is_chosen(files, mon
     assert any(entry["warning"] for entry in study.receipt[topologies.CURVATURE])
 
 
+@pytest.mark.slow
 def test_a_weighted_network_is_a_study_by_itself(draft, files):
     network = draft().network("A")
     nx.to_pandas_edgelist(network)[["source", "target", "r"]].to_csv(files / "r.csv", index=False)
@@ -147,6 +148,7 @@ def test_a_rerun_equals_a_fresh_import_and_can_be_undone(draft):
     assert editing.rerun_study(first.id, first.settings).expression.equals(first.expression)
 
 
+@pytest.mark.slow
 def test_clusters_become_groups_and_overwrite_no_column(draft):
     study = editing.store_study(draft(sheet=None))
     assert study.groups == ["All samples"]
@@ -159,6 +161,7 @@ def test_clusters_become_groups_and_overwrite_no_column(draft):
     assert list(changed.inputs.sheet["cluster"]) == list(grouped.labels)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "options", "marked"),
     [
@@ -213,6 +216,7 @@ def test_focus_genes_are_found_under_their_old_names(files, public_file):
     assert "TEL is called ETV6" in describe(redraft(study, Settings("")).receipt["Analysis"])
 
 
+@pytest.mark.slow
 def test_new_samples_join_a_copy_of_a_built_in_study(draft, simulated):
     values = simulated.expression.iloc[:, :2].set_axis(["new 1", "new 2"], axis=1)
     new = expression_from_frame(values, like=simulated.measured)

@@ -89,6 +89,7 @@ def test_a_version_1_study_opens_with_all_that_it_kept(study):
     assert study.network("A").edges["EWSR1", "FLI1"]["r"] == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_version_1_gives_up_its_clusters_its_codes_and_its_mask():
     study = editing.open_study_file(CLUSTERED)
     assert study.cluster_columns == ("Clusters by Wasserstein, k = 2",)
@@ -135,6 +136,7 @@ def test_a_version_1_copy_of_the_ewing_study_is_known_by_its_content(ewing, tmp_
     assert items_of(other.inputs.notes["network"], "pieces")[1:] == ["INS+GCG"]
 
 
+@pytest.mark.slow
 def test_the_publication_survives_every_edit(ewing, tmp_path):
     copy = editing.rename_study("ewing", "Renamed")
     editing.rerun_study(copy.id, rs.Settings(focus=("ERG",)))
@@ -259,6 +261,7 @@ def test_an_outdated_version_leaves_the_memory(edit, elsewhere):
     assert [part() for part in held] == [None] * 3
 
 
+@pytest.mark.slow
 def test_a_finished_task_does_not_keep_an_outdated_version():
     study = editing.open_study_file(VERSION_1)
     with caching(study.id), scheduler.without_blocking(0), suppress(scheduler.NotReadyError):
@@ -276,6 +279,7 @@ def test_a_new_study_leaves_the_others_in_memory(study):
     assert rs.open_study(study.id) is study
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", [lambda name: rs.rename_study(name, "New"), rs.delete_study])
 def test_as_on_windows_no_file_is_replaced_or_deleted_while_it_is_open(study, monkeypatch, edit):
     is_open, refused = threading.Event(), []
@@ -336,6 +340,7 @@ def test_a_program_cannot_edit_what_later_calls_return(study):
     assert written(parts(study)) == written(parts(rs.open_study(study.id))) == before
 
 
+@pytest.mark.slow
 def test_nor_a_ready_made_part(ewing):
     distances, network = ewing.distances, ewing.networks["EWS"]
     distances.iloc[0, 0] = 9

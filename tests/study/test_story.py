@@ -43,6 +43,7 @@ def test_shuffled_labels_are_not_said_to_separate(simulated):
     assert story_of(study).tell("subtypes").sentence.startswith("The groups mix")
 
 
+@pytest.mark.slow
 def test_an_edge_that_fails_the_filter_is_said_to(simulated):
     story = story_of(simulated)
     worst = story.critical.critical.idxmin()
