@@ -18,6 +18,7 @@ const state = (() => {
   // --- Changing the URL
 
   const left = new Map(); // by study and page: its own parameters, when the user was last there
+  let beforeTour = new URLSearchParams();
   const placeOf = (at) => `${at.searchParams.get("study")}/${at.pathname}`;
 
   // Where `changes`, as in view.py, lead.
@@ -36,6 +37,8 @@ const state = (() => {
         const old = valuesOf(key).filter(Boolean);
         const others = old.filter((one) => (symbols[one] ?? one) !== to.toggle);
         values = others.length < old.length ? others : [...old, to.toggle];
+      } else if (to?.restore) {
+        values = beforeTour.getAll(key);
       } else if (Array.isArray(to) && !to.length) {
         values = [""]; // an emptied list, unlike an absent one, has no default
       }
@@ -61,6 +64,7 @@ const state = (() => {
       history.replaceState(null, "", url);
       history.pushState(null, "", next);
     }
+    if (next.searchParams.has("tour") && !url.searchParams.has("tour")) beforeTour = url.searchParams;
     if (next.pathname !== url.pathname) scrollTo(0, 0);
     url = next;
     sync(slider ? 80 : 0);

@@ -4,6 +4,11 @@ const tables = (() => {
     follow({ data, event }) {
       if (data?.changes && (event.type !== "keydown" || event.key === "Enter")) state.change(data.changes);
     },
+    sayFiltered({ api }, name) {
+      const [box, left] = [document.querySelector(`[data-grid="${name}"]`), api.getDisplayedRowCount()];
+      const said = `This table's own filter leaves ${left.toLocaleString("en")}. Only its export follows it.`;
+      api.isAnyFilterPresent() ? (box.dataset.filtered = said) : delete box.dataset.filtered;
+    },
     isChosen: (row, key) => Boolean(key) && row?.changes?.[key] === state.value(key),
   };
 

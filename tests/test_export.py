@@ -14,12 +14,11 @@ from ricciscope.io.graphml import graphml_bytes
 NAMES = ["=1+1", "@SUM(A1)", " -2+3", "{=A1}", "https://example.org", "a;=1", "EWSR1–FLI1"]
 TABLE = pd.DataFrame({"=head": NAMES, "critical": -0.25}, pd.Index(NAMES, name="gene"))
 ABOUT = {"study": 'x,=1+1\n=2;"=3', "threshold": 0.1}
-COMMA = "\N{SINGLE LOW-9 QUOTATION MARK}"
 
 
 def test_csv_holds_its_settings_and_no_formula():
     text = csv_bytes(TABLE, ABOUT).decode("utf-8-sig")
-    assert text.splitlines()[:2] == [f"# study: x{COMMA}=1+1 =2{COMMA}'=3", "# threshold: 0.1"]
+    assert text.splitlines()[:2] == ["# study: x =1+1 =2 '=3", "# threshold: 0.1"]
     for separator in ",;\t":
         assert [len(row) for row in csv.reader(text.splitlines()[:2], delimiter=separator)] == [
             1,
@@ -40,9 +39,9 @@ def test_excel_holds_text_as_it_is():
     assert dict(book["About"].values)["study"] == ABOUT["study"]
 
 
-def test_a_caution_keeps_its_punctuation():
+def test_a_caution_stays_readable():
     text = csv_bytes(TABLE, {"caution": "Of 1,481 edges, few hold."}).decode("utf-8-sig")
-    assert text.replace(COMMA, ",").startswith("# caution: Of 1,481 edges, few hold.\n")
+    assert text.startswith("# caution: Of 1 481 edges few hold.\n")
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,7 @@ def frame(*, read_only: bool) -> Node:
     menu = [
         brand,
         _unfilled("shell-links"),
+        html.Div(_unfilled("shell-notices"), id="notices", role="status"),
         html.Div(id="jobs", role="group", **{"aria-label": "Running jobs"}),
         html.P(["For research.", html.Br(), "Not a diagnosis."], className="disclaimer"),
     ]
@@ -63,7 +64,7 @@ def frame(*, read_only: bool) -> Node:
             ),
             html.Div(leave, className="stop-presenting"),
             html.Main([_unfilled("tour-bar"), _unfilled("shell-page")]),
-            html.Div([_unfilled("shell-notices"), html.P(id="said")], id="notices", role="status"),
+            html.P(id="said", role="status"),
             html.Div(offline, id="no-server", role="alert", hidden=True),
         ],
         className="shell read-only" if read_only else "shell",

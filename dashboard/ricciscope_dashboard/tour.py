@@ -1,7 +1,8 @@
 """The guided tour: a study's story, a step at a time, over the live pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from dash import html
 
@@ -27,13 +28,24 @@ from ricciscope_dashboard.routing.shared import (
     WATCH,
     K,
 )
-from ricciscope_dashboard.routing.view import CLEAR, GROUP, PAGE, TOUR, Text, View
+from ricciscope_dashboard.routing.view import (
+    BEFORE_THE_TOUR,
+    CLEAR,
+    GROUP,
+    PAGE,
+    TOUR,
+    Parameter,
+    Text,
+    View,
+)
 
 Stop = dict[str, list[str]]
 """The keys of the URL that a step is about, with their values."""
 
-# The tour itself moves the threshold and knocks genes out, so each step starts without either.
-_UNTOUCHED: Stop = {str(k): [] for k in (THRESHOLD, SUPPORT, OUT, DAMPEN, *RECOMPUTED, "section")}
+# The tour itself moves the threshold and knocks genes out, and gives the user's back at its end.
+_BORROWED = (THRESHOLD, SUPPORT, OUT, DAMPEN, *RECOMPUTED)
+_UNTOUCHED: Stop = {str(key): [] for key in (*_BORROWED, "section")}
+_ENDED = {**dict.fromkeys(_BORROWED, BEFORE_THE_TOUR), TOUR: None}
 _STOPS: dict[str, Callable[[Story], Stop]] = {
     "subtypes": lambda _: {PAGE: ["samples"]},
     "filter": lambda _: {PAGE: ["network"]},
@@ -46,7 +58,7 @@ _STOPS: dict[str, Callable[[Story], Stop]] = {
     "shortlist": lambda _: {PAGE: ["targets"], UPTO: []},
     "certainty": lambda _: {PAGE: ["certainty"], GENE: []},
 }
-PARAMETERS = (GROUP, FOCUS, WATCH, METHOD, K, KEEP, DISEASE)
+PARAMETERS: Sequence[Parameter[Any]] = (GROUP, FOCUS, WATCH, METHOD, K, KEEP, DISEASE)
 """The user's choices that a story follows."""
 
 
@@ -90,8 +102,8 @@ def bar(view: View) -> Node:
         at > 0 and _go("← Back", story, story.steps[at - 1], key="ArrowLeft PageUp"),
         _go("Next →", story, story.steps[at + 1], key="ArrowRight PageDown")
         if at + 1 < total
-        else link(view, "Make a report", "report", look="button primary"),
-        action("End the tour", {TOUR: None}),
+        else link(view, "Make a report", "report", _ENDED, look="button primary"),
+        action("End the tour", _ENDED),
     ]
     title = [
         html.H2(f"{at + 1} of {total} · {STEPS[step].title}"),

@@ -184,3 +184,24 @@ def test_exports_hold_what_the_page_shows(tab, ewing):
 )
 def test_a_bad_link_gets_a_plain_message(tab, address, message):
     assert message in tab.visit(address).text("body")
+
+
+def test_typed_text_does_not_come_back_in_a_gene_box(tab):
+    tab.visit("knockout?study=ewing")
+    box = tab.page.locator("[data-control=out] input:not([type=hidden])")
+    box.click()
+    box.press_sequentially("BTK", delay=150)
+    tab.page.get_by_role("option", name="BTK", exact=True).click()
+    tab.page.locator(".answer").click()
+    tab.settle().tap("ERG").page.wait_for_timeout(500)
+    assert (tab.query()["out"], box.input_value()) == (["BTK", "ERG"], "")
+
+
+def test_looking_at_a_candidate_or_taking_the_tour_leaves_the_knockouts(tab):
+    tab.visit("screens?study=ewing&out=BTK&threshold=0.1")
+    tab.page.locator(".ag-row", has_text="JUN").first.click()
+    assert tab.settle().panel("Without JUN").is_visible()
+    tab.click("Tour").click("Next →")
+    assert "1,481 of 2,667" in tab.text(".tour")
+    tab.click("End the tour")
+    assert (tab.query()["out"], tab.query()["threshold"]) == (["BTK"], ["0.1"])

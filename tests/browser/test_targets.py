@@ -101,6 +101,7 @@ def test_an_export_follows_the_grid_s_own_filter(tab, ewing):
     panel.locator(".ag-header-cell-filter-button").first.click()
     tab.page.get_by_label("Filter Value").first.fill("NCOA")
     panel.locator(".ag-row", has_text="ERG").first.wait_for(state="detached")
+    panel.locator("[data-filtered*='leaves 2.']").wait_for()
     tab.page.keyboard.press("Escape")
     panel.get_by_text("Export", exact=True).click()
     with tab.page.expect_download() as download:

@@ -75,10 +75,13 @@ def test_a_report_on_clusters_says_that_their_agreement_proves_nothing(small):
 
 @pytest.mark.slow
 def test_a_report_holds_the_user_s_shortlist_and_threshold(ewing):
-    reply = posted("/report.html", "report?study=ewing&keep=reported_dependent&threshold=0.1")
+    chosen = "keep=reported_dependent&threshold=0.1&without=ERG&dampen=ETV6~CRKL"
+    reply = posted("/report.html", f"report?study=ewing&{chosen}")
     text = Parsed(reply.text).text
     assert "The filter leaves 6" in text
     assert "21, then 6" not in text
+    assert "not about your network without ERG" in text
+    assert "not about your network with ETV6–CRKL dampened" in text
     assert "curvature of 0.1 or more" in text
 
 

@@ -27,6 +27,8 @@ def control(
 
     Read `value` through `view.shown`, so that using the control does not redraw it.
     """
+    if make in (dmc.MultiSelect, dmc.TagsInput):
+        props["searchValue"] = ""  # or, drawn again, it takes back what was once typed in it
     field = make(id={"control": key}, value=value, **{"aria-label": title}, **props)
     return html.Div(
         [html.Span(title, className="control-title"), field],

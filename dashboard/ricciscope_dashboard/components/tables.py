@@ -97,11 +97,12 @@ def grid(
         | (_UNDER_SOURCES if any(sources) else {}),
         dashGridOptions=options,
         rowClassRules={"chosen": f"isChosen(params.data, '{chosen}')"},
-        eventListeners={event: ["follow(params)"] for event in ("rowClicked", "cellKeyDown")},
+        eventListeners={event: ["follow(params)"] for event in ("rowClicked", "cellKeyDown")}
+        | {"filterChanged": [f"sayFiltered(params, '{name}')"]},
         className="grid clickable" if clicks else "grid",
         style={"height": height},
     )
-    return html.Div(drawn, **data(grid=name, chosen=chosen))
+    return html.Div(drawn, id=f"{name}-box", **data(grid=name, chosen=chosen))
 
 
 def facts(columns: Columns, **values: object) -> Node:

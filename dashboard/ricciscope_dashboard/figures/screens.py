@@ -18,7 +18,7 @@ from ricciscope_dashboard.figures.style import (
     figure,
     plain,
 )
-from ricciscope_dashboard.routing.shared import OUT
+from ricciscope_dashboard.routing.shared import WHY
 from ricciscope_dashboard.routing.view import Changes
 
 _MOST_NAMED = 45
@@ -120,7 +120,7 @@ def excess_heatmap(matrix: pd.DataFrame) -> Figure:
             for a, b in cells
         ],
         "hoverinfo": "text",
-        "meta": [{OUT: [genes[a], genes[b]]} for a, b in cells],
+        "meta": [{WHY: [genes[a], genes[b]]} for a, b in cells],
     }
     span, shared = [-0.5, len(genes) - 0.5], {"showticklabels": True, "automargin": True}
     return figure(

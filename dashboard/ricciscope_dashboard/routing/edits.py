@@ -8,8 +8,9 @@ import flask
 from dash import html
 
 from ricciscope.jobs import scheduler
+from ricciscope.storage.library import open_study
 from ricciscope_dashboard.routing.markup import Node, data
-from ricciscope_dashboard.routing.view import Changes, View
+from ricciscope_dashboard.routing.view import CLEAR, GROUP, STUDY, Changes, View
 from ricciscope_dashboard.routing.waiting import answering
 
 Edit: TypeAlias = Callable[[View], Changes]
@@ -38,5 +39,14 @@ def perform(name: str) -> dict[str, object]:
         flask.abort(404)
     request = flask.request
     with answering(request.get_json()["address"]) as view:
-        edit_it = partial(_EDITS[name], view)
+        edit_it = partial(_carried_out, _EDITS[name], view)
         return {"changes": scheduler.result((name, request.data), "Saving", edit_it)}
+
+
+def _carried_out(function: Edit, view: View) -> Changes:
+    """An edit may do away with the group that the user has chosen."""
+    changes = function(view)
+    if CLEAR in changes or GROUP in changes or not view[GROUP]:
+        return changes
+    remains = view[GROUP] in open_study(changes.get(STUDY, view[STUDY])).groups
+    return changes if remains else {**changes, GROUP: None}

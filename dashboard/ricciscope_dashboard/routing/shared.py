@@ -44,6 +44,8 @@ K = Integer(
     follows=True,
 )
 
+WHY = Genes("why", lambda view: view[OUT])
+"""The knockout that Screens explains. Looking at one leaves the user's own as they are."""
 GENE = Gene("gene")
 EDGE = OnePair("edge", adjacent=True)
 SAMPLE = Text("sample")

@@ -19,6 +19,8 @@ Changes: TypeAlias = Mapping[Any, Any]
 
 VALUE: Any = {"given": "value"}
 """In the changes that a control or a drawing makes, stands for what was chosen or clicked."""
+BEFORE_THE_TOUR: Any = {"restore": "tour"}
+"""Among changes, stands for what the parameter was when the tour began."""
 CLEAR = "*"
 """Among changes, what is removed first: "all" parameters, or those "local" to the page."""
 

@@ -11,8 +11,8 @@ from ricciscope.errors import LimitError
 
 _FORMULA_START = ("=", "+", "-", "@")
 # A spreadsheet would start a new cell, and perhaps a formula, at a separator in a note; and quotes
-# would hide the note's # from programs. So a note's commas are a mark that only looks like one.
-_IN_ONE_CELL = str.maketrans(',;"', 2 * "\N{SINGLE LOW-9 QUOTATION MARK}" + "'")
+# would hide the note's # from programs.
+_IN_ONE_CELL = str.maketrans(',;"', "  '")
 EXCEL_ROWS = 2**20 - 1
 _EXCEL_LIMITS = {"rows": EXCEL_ROWS, "columns": 2**14, "characters in a cell": 2**15 - 1}
 

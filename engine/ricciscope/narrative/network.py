@@ -37,6 +37,11 @@ def of_perturbation(change: Perturbation) -> str:
     return " and ".join(parts)
 
 
+def not_applied(change: Perturbation) -> list[str]:
+    """The caution for a result that leaves a perturbation of the user's aside."""
+    return [f"This is not about your network {of_perturbation(change)}."] if change else []
+
+
 def name_of(network: GroupNetwork) -> str:
     return f"{network.group} {of_perturbation(network.perturbation)}".rstrip()
 

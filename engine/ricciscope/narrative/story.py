@@ -1,9 +1,9 @@
 """A study told in a few steps, as the tour and the report tell it. Each claim is computed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ricciscope.columns.network import NETWORK
 from ricciscope.errors import InputError, MissingInputError, name_some
 from ricciscope.narrative import samples
 from ricciscope.narrative.cautions import about_fusion
-from ricciscope.narrative.network import at_threshold
+from ricciscope.narrative.network import at_threshold, not_applied
 from ricciscope.narrative.screens import of_candidates, of_watched
 from ricciscope.narrative.targets import about_filters, of_funnel
 from ricciscope.narrative.uncertainty import FIRM
@@ -22,6 +22,7 @@ from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.filtering import attachment
 from ricciscope.network.summaries import edges_of
+from ricciscope.perturb.effects import Perturbation
 from ricciscope.perturb.explanation import Explanation
 from ricciscope.perturb.ranking import Screen
 from ricciscope.samples.clustering import Clustering
@@ -47,6 +48,7 @@ class Story:
     """The results behind the steps, each computed when it is first needed. See `story_of`.
 
     The attributes from `method` on are what the user has chosen; None is the usual choice.
+    The story is about the network as measured, and says so if they have dampened or recomputed it.
     """
 
     study: Study
@@ -57,6 +59,8 @@ class Story:
     k: int | None = None
     threshold: float = 0.0
     knock_out: Sequence[str] = ()
+    dampen: Mapping[Pair, float] = field(default_factory=dict)
+    recomputed: Perturbation = field(default_factory=Perturbation)
     keep: Sequence[str] | None = None
     disease: str | None = None
 
@@ -79,7 +83,10 @@ class Story:
         return steps
 
     def tell(self, step: str) -> Finding:
-        return STEPS[step].tell(self)
+        sentence, cautions = STEPS[step].tell(self)
+        aside = {"knockout": Perturbation((), self.dampen), "filter": self.recomputed}
+        aside["core"] = self.recomputed
+        return Finding(sentence, [*cautions, *not_applied(aside.get(step, Perturbation()))])
 
     @cached_property
     def clustering(self) -> Clustering:

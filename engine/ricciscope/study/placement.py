@@ -1,18 +1,18 @@
 """New patients beside a study's cohort."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from ricciscope.errors import AmbiguousError, InputError
+from ricciscope.errors import InputError
 from ricciscope.io.expression import Expression, read_expression
 from ricciscope.io.files import FilePath
 from ricciscope.io.sheets import read_sample_sheet
+from ricciscope.io.tables.workbooks import worksheet_option
 from ricciscope.jobs import Progress, caching, computing, run, slow
 from ricciscope.jobs.context import UNOWNED
 from ricciscope.samples.distances import new_distances
@@ -91,11 +91,11 @@ def read_new(
     The options are those of `read_expression` and `read_sample_sheet`.
     """
     files = [files] if isinstance(files, str | PathLike) else files
-    with _worksheet_option("worksheet"):
+    with worksheet_option("worksheet"):
         expression = read_expression(
             files, like=study.measured, sheet=worksheet, measure=measure, leave_out=leave_out or ()
         )
-    with _worksheet_option("sheet_worksheet"):
+    with worksheet_option("sheet_worksheet"):
         options = {"sheet": sheet_worksheet, "id_column": id_column, "class_order": class_order}
         samples = expression.values.columns
         rows = None if sheet is None else read_sample_sheet(sheet, samples, **options)
@@ -149,17 +149,6 @@ def purities(sheet: pd.DataFrame) -> pd.Series:
             if numbers.notna().any():
                 return numbers.mask(percent, numbers / 100).rename("purity")
     return pd.Series(index=sheet.index, dtype=float, name="purity")
-
-
-@contextmanager
-def _worksheet_option(name: str) -> Iterator[None]:
-    """Both readers call their worksheet `sheet`, which here is the sample sheet."""
-    try:
-        yield
-    except AmbiguousError as error:
-        if error.option != "sheet":
-            raise
-        raise AmbiguousError(error.question, name, error.readings) from error
 
 
 def _patients(study: Study) -> pd.Series | None:

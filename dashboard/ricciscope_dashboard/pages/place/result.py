@@ -17,14 +17,21 @@ from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import cautions, grid, short_table
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
-from ricciscope_dashboard.pages.place.scope import chosen_sample, finish, placed
+from ricciscope_dashboard.pages.place.scope import (
+    EXAMPLE,
+    NEW,
+    NEW_SHEET,
+    chosen_sample,
+    finish,
+    placed,
+)
 from ricciscope_dashboard.routing.edits import SAID, edit_button
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import Texts
 from ricciscope_dashboard.routing.shared import SAMPLE
-from ricciscope_dashboard.routing.view import CLEAR, PAGE, STUDY, Changes, View
+from ricciscope_dashboard.routing.view import PAGE, STUDY, Changes, View
 
 ONLY = Texts("only")
 _MOST_AT_ONCE = 8
@@ -138,4 +145,5 @@ def add_to_study(view: View) -> Changes:
     said = f"Added {counted(len(samples), 'sample')} to {study.title}."
     finish(view, study.id, said)
     sample = shown if shown in samples else samples[0]
-    return {CLEAR: "all", PAGE: "samples", STUDY: study.id, SAMPLE: sample, SAID: said}
+    used = dict.fromkeys((NEW, NEW_SHEET, EXAMPLE))
+    return {**used, PAGE: "samples", STUDY: study.id, SAMPLE: sample, SAID: said}

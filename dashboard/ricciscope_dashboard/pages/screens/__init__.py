@@ -18,7 +18,7 @@ from ricciscope_dashboard.pages.screens.scope import (
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import pair_token
-from ricciscope_dashboard.routing.shared import OUT, PAIR, WATCH
+from ricciscope_dashboard.routing.shared import OUT, PAIR, WATCH, WHY
 from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
 _PARTS = {MAP: candidates, GENES: ranked, EDGES: ranked, DOUBLES: doubles}
@@ -49,6 +49,6 @@ page = Page(
     "Screens",
     "screens",
     _draw,
-    [GROUP, SECTION, PAIR, OUT, candidates.SHOW, ranked.OUTCOME, *watch_list.PARAMETERS],
-    search={OUT: VALUE},
+    [GROUP, SECTION, PAIR, OUT, WHY, candidates.SHOW, ranked.OUTCOME, *watch_list.PARAMETERS],
+    search={WHY: VALUE},
 )

@@ -20,7 +20,7 @@ from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import Choice
-from ricciscope_dashboard.routing.shared import OUT
+from ricciscope_dashboard.routing.shared import WHY
 from ricciscope_dashboard.routing.view import VALUE, View
 
 SHOW = Choice("show", {"all": "With the rest", "candidates": "Candidates only"})
@@ -49,7 +49,7 @@ def body(view: View) -> Node:
         figure=True,
         tools=[controls.segments(view, SHOW, "Show", **controls.SMALL)],
     )
-    rows = grid(table, [{OUT: gene} for gene in table.rows.index], rows=8)
+    rows = grid(table, [{WHY: gene} for gene in table.rows.index], rows=8)
     listing = panel(view, "Candidates", rows, table=screen_candidates)
     return beside([stage, listing], why.explanation(view))
 
@@ -81,7 +81,7 @@ def canvas(view: View) -> Node:
             "level": levels[found.network.edges].min(axis=1),
             "width": np.full(len(found.network.edges), 1.5 * _SPREAD),
         },
-        on_gene={OUT: VALUE},
+        on_gene={WHY: VALUE},
         on_edge={},
         key=swatches("Genes", {_ROLES[role]: _COLOURS[role] for role in np.unique(roles)}),
         mode="fade",
@@ -94,4 +94,4 @@ def canvas(view: View) -> Node:
 
 @fragment
 def repaint(view: View) -> Node:
-    return paint("candidates", chosen=why.knocked_out(view), out=view[OUT])
+    return paint("candidates", chosen=why.knocked_out(view), out=view[WHY])

@@ -13,7 +13,7 @@ from ricciscope_dashboard.pages.screens import why
 from ricciscope_dashboard.pages.screens.scope import chosen_pair, two_at_once
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.shared import OUT
+from ricciscope_dashboard.routing.shared import WHY
 from ricciscope_dashboard.routing.view import View
 
 
@@ -46,6 +46,6 @@ def body(view: View) -> Node:
     )
     shown = table.only("excess", "joint", "sum", *["outcome"] * table.rows["joint"].hasnans)
     genes = table.rows[["gene_a", "gene_b"]].to_numpy().tolist()
-    rows = grid(shown, [{OUT: both} for both in genes], rows=8)
+    rows = grid(shown, [{WHY: both} for both in genes], rows=8)
     listing = panel(view, "Double knockouts", rows, table=double_knockouts)
     return beside([heatmap, listing], why.explanation(view))

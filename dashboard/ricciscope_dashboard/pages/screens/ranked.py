@@ -20,7 +20,7 @@ from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import Choice, pair_token
-from ricciscope_dashboard.routing.shared import DAMPEN, OUT, PAIR, STEP
+from ricciscope_dashboard.routing.shared import DAMPEN, OUT, PAIR, STEP, WHY
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 OUTCOME = Choice("outcome", sentences.VERBS)
@@ -37,7 +37,7 @@ def _click(screened: str | Pair) -> Changes:
     """A gene is knocked out here; an edge is dampened on the Knockout page, on its own."""
     if isinstance(screened, tuple):
         return {PAGE: "knockout", DAMPEN: pair_token(screened), STEP: None, OUT: None}
-    return {OUT: screened}
+    return {WHY: screened}
 
 
 def answer(view: View) -> Node:
@@ -102,7 +102,7 @@ def top_edge_curves(view: View) -> ResultTable:
 
 @fragment
 def searched(view: View) -> Node:
-    return why.explanation(view) if view[OUT] else None
+    return why.explanation(view) if view[WHY] else None
 
 
 @fragment

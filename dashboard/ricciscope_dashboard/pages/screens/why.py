@@ -1,16 +1,21 @@
 """Why a knockout matters: the transport before and after."""
 
+from dataclasses import replace
+
 from dash import html
 
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
+from ricciscope.narrative.network import not_applied
 from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.perturb.effects import Perturbation
 from ricciscope.perturb.explanation import Explanation
 from ricciscope.results import screens as results
 from ricciscope.results.table import ResultTable
 from ricciscope.study import screens
 from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.panel import graph, panel
+from ricciscope_dashboard.components.perturbing import tried
 from ricciscope_dashboard.components.tables import cautions
 from ricciscope_dashboard.figures.transport import routes
 from ricciscope_dashboard.pages.screens.scope import (
@@ -26,7 +31,7 @@ from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import pair_token
-from ricciscope_dashboard.routing.shared import OUT, PAIR, WATCH
+from ricciscope_dashboard.routing.shared import PAIR, WATCH, WHY
 from ricciscope_dashboard.routing.view import View
 
 _MOST_MOVES = 4
@@ -35,7 +40,7 @@ _MOST_PAIRS = 4
 
 def knocked_out(view: View) -> list[str]:
     """The chosen genes; until there are any, the first of the section's own results."""
-    if out := view[OUT]:
+    if out := view[WHY]:
         return out
     if view[SECTION] == MAP:
         return list(knockouts(view).candidates.index[:1])
@@ -61,7 +66,9 @@ def _explanation(view: View) -> Explanation:
 
 @exported
 def transport_moves(view: View) -> ResultTable:
-    return results.moves(view.study, view.group, _explanation(view))
+    table = results.moves(view.study, view.group, _explanation(view))
+    undampened = not_applied(Perturbation((), tried(view).perturbation.dampen))
+    return replace(table, cautions=[*table.cautions, *undampened])
 
 
 @fragment
@@ -86,7 +93,7 @@ def explanation(view: View) -> Node:
             f"Each solid line carries a share of {pair[0]}'s neighbourhood to {pair[1]}'s."
             + some * (moves > _MOST_MOVES)
         ),
-        cautions(results.moves(view.study, view.group, why)),
+        cautions(transport_moves(view)),
         help="Each gene spreads its mass over its neighbours, by strength. Curvature is 1 minus "
         "the mean path that this mass must travel, over the length of the pair's own path, which "
         "is dotted. This is one cheapest way to move it; another may be as cheap. "

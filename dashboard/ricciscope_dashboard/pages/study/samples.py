@@ -26,7 +26,7 @@ from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import Choice
 from ricciscope_dashboard.routing.shared import SAMPLE
 from ricciscope_dashboard.routing.uploads import Files, discard
-from ricciscope_dashboard.routing.view import STUDY, Changes, Text, View
+from ricciscope_dashboard.routing.view import GROUP, STUDY, Changes, Text, View
 
 _MOST_CHIPS = 16
 
@@ -154,7 +154,8 @@ def rename_this_label(view: View) -> Changes:
     study = corrections.rename_label(
         view[STUDY], view[_OLD], view[_NEW], view[_COLUMN], similar_labels=view[SIMILAR] or None
     )
-    return after(view, study, _OLD, _NEW)
+    renamed = view[GROUP] == view[_OLD] and view[_NEW] in study.groups
+    return {**after(view, study, _OLD, _NEW), **({GROUP: view[_NEW]} if renamed else {})}
 
 
 @edit_that_asks

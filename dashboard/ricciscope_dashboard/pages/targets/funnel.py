@@ -23,7 +23,7 @@ from ricciscope_dashboard.pages.targets.files import ways_to_get
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
-from ricciscope_dashboard.routing.shared import DISEASE, KEEP, OUT, UPTO
+from ricciscope_dashboard.routing.shared import DISEASE, KEEP, UPTO, WHY
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 PARAMETERS = (KEEP, DISEASE, UPTO)
@@ -114,7 +114,7 @@ def listing(view: View) -> Node:
     applied = steps[: view[UPTO]]
     table = at_a_glance(results.shortlist(view.study, view.group, found, applied), screen)
     links: list[dict[str, str | Changes]] = [
-        {"Why": {PAGE: "screens", OUT: gene}, **({} if view.study.simulated else gene_links(gene))}
+        {"Why": {PAGE: "screens", WHY: gene}, **({} if view.study.simulated else gene_links(gene))}
         for gene in table.rows.index
     ]
     stages = [
