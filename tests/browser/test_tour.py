@@ -26,6 +26,9 @@ def test_the_tour_on_a_projector_and_its_report(open_tab, server, tmp_path):
         assert words["y"] + words["height"] <= figure["y"] <= 720 - figure["height"]
         if step == "knockout":  # a detour uncovers the page's own sentence
             assert "ERG and KEL knocked out" in tab.tap("KEL").answer()
+        if step == "certainty":  # cut short, "104 of 200" would read "104 of 20"
+            remarks = [each.bounding_box() for each in tab.page.locator(".y2tick text").all()]
+            assert max(box["x"] + box["width"] for box in remarks) <= figure["x"] + figure["width"]
         tab.page.keyboard.press("ArrowRight")
         tab.settle()
     tab.page.keyboard.press("ArrowLeft")

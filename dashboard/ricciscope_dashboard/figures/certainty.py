@@ -9,7 +9,7 @@ from ricciscope.columns.network import NETWORK
 from ricciscope.columns.uncertainty import UNCERTAINTY
 from ricciscope.network.arrays import pair_name
 from ricciscope.stats.support import EdgeUncertainty
-from ricciscope_dashboard.figures.marks import named_rows, points, remarks_at_right
+from ricciscope_dashboard.figures.marks import named_rows, points, with_remarks
 from ricciscope_dashboard.figures.style import (
     ACCENT,
     CATEGORIES,
@@ -50,15 +50,15 @@ def intervals(
         "hovertemplate": "%{base:+.3f} to %{customdata:+.3f}<extra></extra>",
     }
     dots = points(table[observed], rows, names, clicks, hover="%{x:+.3f}", color=colours, size=11)
-    return figure(
+    drawn = figure(
         [spans, dots],
         showlegend=False,
         xaxis=axis(f"{title}<br>observed, on the middle 95% of resamples", zeroline=False),
         yaxis=named_rows(names),
         shapes=[vertical_line(line, "")],
         barcornerradius=4,
-        **remarks_at_right(remarks),
     )
+    return with_remarks(drawn, remarks)
 
 
 def edge_intervals(

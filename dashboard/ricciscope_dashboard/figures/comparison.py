@@ -8,7 +8,7 @@ import pandas as pd
 
 from ricciscope.columns.stats import COMPARISON
 from ricciscope.network.arrays import pair_name
-from ricciscope_dashboard.figures.marks import bars, named_rows, points, remarks_at_right
+from ricciscope_dashboard.figures.marks import bars, named_rows, points, with_remarks
 from ricciscope_dashboard.figures.style import (
     ACCENT,
     DELTA_LIMIT,
@@ -57,13 +57,13 @@ def changes(
     colours = np.where(
         (values if signs is None else signs) < 0, DIVERGING[1], DIVERGING[3]
     ).tolist()
-    return figure(
+    drawn = figure(
         [bars(values, colours, clicks)],
         xaxis=axis(plain(title)),
         yaxis=named_rows(list(values.index)),
         bargap=0.35,
-        **remarks_at_right(remarks),
     )
+    return with_remarks(drawn, remarks)
 
 
 def rankings(table: pd.DataFrame, clicks: Sequence[Changes]) -> Figure:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ricciscope_dashboard.figures.style import Trace, axis, plain
+from ricciscope_dashboard.figures.style import Figure, Trace, axis, plain
 from ricciscope_dashboard.routing.view import Changes
 
 
@@ -52,13 +52,18 @@ def named_rows(names: Sequence[object]) -> dict[str, Any]:
     )
 
 
-def remarks_at_right(remarks: Sequence[str]) -> dict[str, Any]:
-    """The layout that writes a few words beside each of `named_rows`."""
-    place = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 8, "showarrow": False}
-    return {
-        "annotations": [place | {"y": row, "text": text} for row, text in enumerate(remarks)],
-        "margin": {"l": 8, "r": 16 + 7 * max(map(len, remarks), default=0), "t": 16, "b": 8},
-    }
+def with_remarks(drawn: Figure, remarks: Sequence[str]) -> Figure:
+    """A few words to the right of each of `named_rows`.
+
+    They are an axis's labels, so that Plotly makes room for them in any font.
+    """
+    if not remarks:
+        return drawn
+    beside = named_rows(remarks) | {"overlaying": "y", "matches": "y", "side": "right"}
+    del beside["range"]
+    # Plotly draws an axis only if a trace is on it.
+    unseen = {"x": [None], "y": [None], "yaxis": "y2", "showlegend": False, "hoverinfo": "skip"}
+    return {"data": [*drawn["data"], unseen], "layout": drawn["layout"] | {"yaxis2": beside}}
 
 
 def rows_height(rows: int) -> str:

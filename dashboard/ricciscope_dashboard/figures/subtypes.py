@@ -11,7 +11,7 @@ from ricciscope.columns.samples import SAMPLES
 from ricciscope.narrative import samples as sentences
 from ricciscope.samples.clustering import STABLE, Clusterings, commonest
 from ricciscope_dashboard.figures.heatmap import CHOSEN
-from ricciscope_dashboard.figures.marks import named_rows, points, remarks_at_right
+from ricciscope_dashboard.figures.marks import named_rows, points, with_remarks
 from ricciscope_dashboard.figures.style import (
     ACCENT,
     CATEGORIES,
@@ -157,13 +157,13 @@ def partitions(
     ]
     ticks = {"tickvals": np.arange(len(order)), "ticktext": [plain(name) for name in order]}
     remarks = [] if accuracy is None else ["", *accuracy.map("accuracy {:.0%}".format)]
-    return figure(
+    drawn = figure(
         [cells, *legend],
         xaxis=bare_axis(range=[-0.5, len(order) - 0.5], **ticks),
         yaxis=named_rows([*above, *clusters]),
         legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False},
-        **remarks_at_right(remarks),
     )
+    return with_remarks(drawn, remarks)
 
 
 def _cells(
