@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -62,3 +63,8 @@ def ewing(public_file):
 @pytest.fixture(scope="session")
 def simulated():
     return rs.open_study("simulated")
+
+
+def pytest_collection_finish():
+    # The store collects garbage whenever a study changes; spare it the walk over every import.
+    gc.freeze()

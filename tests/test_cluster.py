@@ -14,6 +14,8 @@ import ricciscope as rs
 from ricciscope.errors import LimitError
 from ricciscope.jobs import Job, run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

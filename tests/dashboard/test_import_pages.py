@@ -20,6 +20,8 @@ from ricciscope.study.references import references
 from ricciscope_dashboard.routing import uploads
 from viewing import client, posted
 
+pytestmark = pytest.mark.slow
+
 FILES = {"expression": "tpm.csv", "sheet": "samples.csv", "network": "edges.tsv"}
 
 
@@ -94,7 +96,6 @@ def test_the_types_of_a_networks_interactions_are_offered(wizard, tmp_path):
     assert "Interaction types to keep" not in drawn(wizard())
 
 
-@pytest.mark.slow
 def test_a_damaged_study_is_listed_and_deleted_only_after_a_confirmation(wizard, home):
     edit("create_study", wizard())
     (home / "studies" / "tpm.ricciscope").write_text("cut")
@@ -105,7 +106,6 @@ def test_a_damaged_study_is_listed_and_deleted_only_after_a_confirmation(wizard,
     assert not any(entry.stored for entry in library.list_studies())
 
 
-@pytest.mark.slow
 def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, home, tmp_path):
     for name in ("tpm.csv", "samples.csv"):
         (tmp_path / name).write_text((tmp_path / name).read_text().replace("S01", "Jane-Doe"))
@@ -149,7 +149,6 @@ def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, hom
     assert "3 samples" in drawn(other)
 
 
-@pytest.mark.slow
 def test_a_draft_too_large_for_the_memo_is_still_shown(wizard, monkeypatch):
     review = wizard()
     monkeypatch.setattr(memo, "LIMIT_BYTES", 0)

@@ -18,6 +18,8 @@ from ricciscope.storage.library import study_file
 from ricciscope.study.distances import distances
 from ricciscope.study.labels import are_close
 
+pytestmark = pytest.mark.slow
+
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.ricciscope"
 
 
@@ -161,7 +163,6 @@ def test_a_removed_sample_is_only_in_the_history_until_that_is_cleared(home):
     ] == []
 
 
-@pytest.mark.slow
 def test_every_edit_is_undone_to_the_byte(study):
     edits = {
         "Rename “tpm” to “New”": lambda: rs.rename_study("tpm", "New"),
@@ -222,7 +223,6 @@ def test_the_first_change_to_a_built_in_study_is_undone_too(simulated):
     assert rs.remove_samples("simulated", "SIM-EWS02").title == f"{copy.title} (2)"
 
 
-@pytest.mark.slow
 def test_a_chosen_title_is_refused_if_taken_and_a_default_one_is_numbered(study, home, simulated):
     assert rs.store_study(draft()).title == "tpm (2)"
     for taking in (
@@ -270,7 +270,6 @@ def test_a_large_loss_of_genes_needs_a_look():
     assert found(draft(pd.read_csv("tpm.csv", index_col=0)[:6]))["warning"]
 
 
-@pytest.mark.slow
 def test_too_few_reads_are_told_from_no_measurement():
     counts = pd.read_csv("counts.csv", index_col=0)
     counts.loc["MYC"] = 1
