@@ -1,4 +1,3 @@
-import gc
 import os
 from pathlib import Path
 
@@ -63,8 +62,3 @@ def ewing(public_file):
 @pytest.fixture(scope="session")
 def simulated():
     return rs.open_study("simulated")
-
-
-def pytest_collection_finish():
-    # The store collects garbage whenever a study changes; spare it the walk over every import.
-    gc.freeze()

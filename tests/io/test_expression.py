@@ -195,9 +195,15 @@ def test_h5ad(tmp_path, linear):
     from anndata import AnnData, settings
     from scipy.sparse import csr_matrix
 
-    obs = pd.DataFrame({"group": pd.Categorical(list("aabbc") + [None])}, linear.columns)  # noqa: RUF005
-    var = pd.DataFrame({"gene_symbols": linear.index}, [f"ENSG{n:011}" for n in range(16)])
-    with settings.override(allow_write_nullable_strings=True):  # as pandas 3's text is
+    # The anndata that allows pandas 3 on Python 3.11 cannot write its text type.
+    obs = pd.DataFrame({"group": pd.Categorical([*"aabbc", None])}, linear.columns.astype(object))
+    obs["group"] = obs["group"].cat.rename_categories(pd.Index([*"abc"], dtype=object))
+    var = pd.DataFrame(
+        {"gene_symbols": list(linear.index)},
+        pd.Index([f"ENSG{n:011}" for n in range(16)], dtype=object),
+        dtype=object,
+    )
+    with settings.override(allow_write_nullable_strings=True):
         AnnData(csr_matrix(linear.T, dtype=np.float32), obs, var).write_h5ad(tmp_path / "a.h5ad")
     result = read_expression(tmp_path / "a.h5ad")
     assert_frame_equal(result.values, np.log2(linear + 1))
