@@ -1,7 +1,7 @@
 """The editor of the watched pairs. A page that shows it adds `PARAMETERS` to its own."""
 
 from ricciscope.errors import name_some
-from ricciscope.network.arrays import pair_name
+from ricciscope.network.arrays import Pair, pair_name
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.controls import SMALL
 from ricciscope_dashboard.components.gene_boxes import one_gene
@@ -14,6 +14,12 @@ from ricciscope_dashboard.routing.view import Changes, View, toggle
 
 FIRST, SECOND = Gene("first"), Gene("second")
 PARAMETERS = (WATCH, FOCUS, FIRST, SECOND)
+
+
+def named_pair(view: View) -> Pair | None:
+    """The pair in the address, for as long as it is watched."""
+    named = set(view[PAIR] or ())
+    return next((pair for pair in view[WATCH] if set(pair) == named), None)
 
 
 def _tokens(view: View) -> list[str]:

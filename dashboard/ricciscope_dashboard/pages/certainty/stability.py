@@ -13,7 +13,7 @@ from ricciscope_dashboard.components.base import empty, row
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.perturbing import TRIED, shown
 from ricciscope_dashboard.components.tables import cautions, grid
-from ricciscope_dashboard.components.watch_list import watch_list
+from ricciscope_dashboard.components.watch_list import named_pair, watch_list
 from ricciscope_dashboard.figures import certainty
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import DELTA_LIMIT, plain
@@ -33,8 +33,7 @@ _NO_PAIR = "No pair is watched. Add one below."
 def _pair(view: View) -> Pair:
     if not (watched := view[WATCH]):
         raise InputError(_NO_PAIR)
-    asked = set(view[PAIR] or ())
-    return next((pair for pair in watched if set(pair) == asked), watched[0])
+    return named_pair(view) or watched[0]
 
 
 def _repeated(view: View) -> ScreenStability:

@@ -5,8 +5,9 @@ from ricciscope.network.arrays import Pair
 from ricciscope.perturb.doubles import DoubleKnockouts
 from ricciscope.perturb.ranking import Screen
 from ricciscope.study import screens
+from ricciscope_dashboard.components.watch_list import named_pair
 from ricciscope_dashboard.routing.parameters import Choice
-from ricciscope_dashboard.routing.shared import PAIR, WATCH
+from ricciscope_dashboard.routing.shared import WATCH
 from ricciscope_dashboard.routing.view import View
 
 MAP, GENES, EDGES, DOUBLES = "map", "genes", "edges", "doubles"
@@ -26,12 +27,6 @@ def knockouts(view: View) -> Screen:
 
 def two_at_once(view: View) -> DoubleKnockouts:
     return screens.doubles(view.study, view.group, watched(view))
-
-
-def named_pair(view: View) -> Pair | None:
-    """The pair in the address, for as long as it is watched."""
-    named = set(view[PAIR] or ())
-    return next((pair for pair in view[WATCH] if set(pair) == named), None)
 
 
 def chosen_pair(view: View) -> Pair:

@@ -17,6 +17,7 @@ from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.perturbing import tried
 from ricciscope_dashboard.components.tables import cautions
+from ricciscope_dashboard.components.watch_list import named_pair
 from ricciscope_dashboard.figures.transport import routes
 from ricciscope_dashboard.pages.screens.scope import (
     DOUBLES,
@@ -24,7 +25,6 @@ from ricciscope_dashboard.pages.screens.scope import (
     SECTION,
     chosen_pair,
     knockouts,
-    named_pair,
     two_at_once,
 )
 from ricciscope_dashboard.routing.exports import exported
