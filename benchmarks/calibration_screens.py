@@ -18,7 +18,8 @@ from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.network.weighting import MIN_STRENGTH, desensitised_correlations
 from ricciscope.perturb.ranking import Screen
 from ricciscope.perturb.screens import plan_edge_screen, plan_knockout_screen, rescreen
-from ricciscope.stats.screen_background import LEVEL, SHUFFLES, judge
+from ricciscope.stats.permutation import LEVEL
+from ricciscope.stats.screen_background import SHUFFLES, judge
 from ricciscope.stats.shuffled_screens import plan_shuffled_screens
 
 PATIENTS = 12

@@ -142,7 +142,7 @@ def permutations(name: str, metric: Metric, *, count: int = 100) -> Outcome:
     megabytes, topology, rng = peak_megabytes(), groups.topology, np.random.default_rng(0)
     both = [next(side) for side in groups.split(groups.shuffled(rng)[None])]
     edges = np.arange(len(topology.edges))
-    peer = [orcut_curvature(groups.recipe.network(topology, one)[0], metric, edges) for one in both]
+    peer = [orcut_curvature(groups.recipe.network(topology, one), metric, edges) for one in both]
     expected, seconds = zip(*peer, strict=True)
     difference = np.abs(measure_groups(groups, both)[:, families(topology)["edges"]] - expected)
     size = f"one, {len(edges):,} edges"

@@ -162,6 +162,14 @@ def test_values_that_the_importer_calls_centred_are_refused(analysis, form):
         analysis(centred, graph)
 
 
+def test_a_stated_scale_lets_low_logarithms_through_but_no_centred_genes():
+    graph = reference.random_network(1, size=39)
+    low = (cohort(graph, 12) - 8) / 3
+    assert levels_on(low, graph, scale_is_known=True).weights.shape == (12, 39)
+    with pytest.raises(InputError, match="centred on 0"):
+        levels_on(low.sub(low.mean(axis=1), axis=0), graph, scale_is_known=True)
+
+
 def test_log_values_with_some_negatives_are_taken_as_amounts():
     graph = reference.random_network(1, size=20)
     values = cohort(graph, 3) - 6

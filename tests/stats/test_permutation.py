@@ -14,6 +14,17 @@ from ricciscope.stats.permutation import false_discovery_rates
 RUNS = 80
 
 
+def permuted_deltas(groups, generators):
+    orders = np.stack([groups.shuffled(rng) for rng in generators])
+    return np.subtract(*(measure_groups(groups, side) for side in groups.split(orders)))
+
+
+def null_means(result):
+    """The mean Δ over edges in each of a result's own permutations."""
+    generators = (np.random.default_rng([0, n, result.seed]) for n in range(result.permutations))
+    return permuted_deltas(result.groups, generators)[:, 0] - result.centre[0]
+
+
 def share_under_five_percent(groups, graph, **options):
     """Over seeded runs: the headline's, the edges' and the genes' p ≤ 0.05, and any edge's q."""
     rows = []
@@ -74,16 +85,14 @@ def test_the_sentence_goes_the_way_of_the_test(public_file):
     groups = tumour.iloc[:, :12], normal.iloc[:, 12:], study.curvature_graph
     result = compare_groups(*groups, permutations=99, rng=0)
     assert result.raw_mean_delta < 0 < result.mean_delta
-    assert (result.significance.null_means < result.mean_delta).mean() > 0.9
+    assert (null_means(result) < result.mean_delta).mean() > 0.9
     assert "higher in Tumour than in Normal, allowing" in shift(result, "Tumour", "Normal")
 
 
 @pytest.mark.slow
 def test_the_centre_is_the_mean_under_permutation_to_a_tenth_of_the_spread(graph, cohort):
     result = compare_groups(cohort(7, 0), cohort(65, 1), graph, permutations=0)
-    groups, rng = result.groups, np.random.default_rng(0)
-    orders = np.stack([groups.shuffled(rng) for _ in range(1500)])
-    deltas = np.subtract(*(measure_groups(groups, side) for side in groups.split(orders)))
+    deltas = permuted_deltas(result.groups, [np.random.default_rng(0)] * 1500)
     errors = (result.centre - deltas.mean(axis=0)) / deltas.std(axis=0).clip(1e-9)
     assert np.sqrt(np.mean(errors**2)) < 0.1
 
@@ -124,7 +133,7 @@ def test_only_the_seed_decides_the_result(graph, cohort):
     other = compare_groups(*groups, permutations=60, rng=first.seed + 1)
     pd.testing.assert_frame_equal(first.edges, again.edges, check_exact=True)
     assert not first.edges.equals(other.edges)
-    null = first.significance.null_means
+    null = null_means(first)
     assert first.p_value == (1 + (np.abs(null) >= abs(first.mean_delta)).sum()) / 61
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ricciscope.columns.perturb import BACKGROUND
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
-from ricciscope.stats.screen_background import LEVEL
+from ricciscope.stats.permutation import LEVEL
 from ricciscope_dashboard.figures.screens import named_ticks
 from ricciscope_dashboard.figures.style import (
     ACCENT,

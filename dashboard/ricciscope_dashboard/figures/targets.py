@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.narrative.background import percent
-from ricciscope.narrative.targets import SIGNIFICANT_Q
+from ricciscope.stats.permutation import LEVEL
 from ricciscope_dashboard.figures.marks import with_remarks
 from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, bare_axis, figure, plain
 from ricciscope_dashboard.routing.view import Changes
@@ -64,7 +64,7 @@ def funnel(steps: pd.DataFrame, clicks: Sequence[Changes] = (), listed: float = 
 def enrichment(table: pd.DataFrame, background: str) -> Figure:
     """A bar for each set: its p, its overlap, and whether it holds once all tests are counted."""
     heights = -np.log10(table["p"].clip(lower=1e-300).to_numpy())
-    enriched = (table["q"] < SIGNIFICANT_Q).to_numpy()
+    enriched = (table["q"] < LEVEL).to_numpy()
     traces = [
         {
             "type": "bar",
@@ -84,7 +84,7 @@ def enrichment(table: pd.DataFrame, background: str) -> Figure:
             "hoverinfo": "text",
         }
         for name, colour, some in (
-            (f"Enriched (q under {SIGNIFICANT_Q})", ACCENT, enriched),
+            (f"Enriched (q under {LEVEL})", ACCENT, enriched),
             ("Could be chance", _GREY, ~enriched),
         )
         if some.any()

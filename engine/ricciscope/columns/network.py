@@ -9,7 +9,6 @@ NETWORK = {
     "pair": Column("Pair", "Two genes, adjacent or not."),
     "edge": Column("Edge", "A known interaction between two genes' proteins."),
     "hops": Column("Hops", "The fewest edges from a focus gene.", ".0f"),
-    "module": Column("Module", "The gene's branch of the module tree.", "d"),
     "community": Column("Community", "Named after the genes that have most kept edges within it."),
     "community_genes": Column("Genes", "How many genes it holds.", ",d"),
     "community_edges": Column("Edges", "The edges within it, whatever their curvature.", ",d"),

@@ -11,7 +11,8 @@ from ricciscope.narrative.focus import NO_P_VALUE
 from ricciscope.narrative.outcome import capital
 from ricciscope.narrative.uncertainty import FIRM, share_as_count
 from ricciscope.network.arrays import Pair, pair_name
-from ricciscope.stats.screen_background import LEVEL, ScreenBackground
+from ricciscope.stats.permutation import LEVEL
+from ricciscope.stats.screen_background import ScreenBackground
 from ricciscope.study.focus import Origin
 
 NOT_REPLICATION = (

@@ -17,12 +17,11 @@ from ricciscope.stats.all_pairs import AllPairs, passes_over_pairs
 from ricciscope.stats.comparison import Comparison
 from ricciscope.stats.equal_size import EqualSize
 from ricciscope.stats.groups import TwoGroups
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.stats.recipe import SANDHU
 from ricciscope.study import durations
 from ricciscope.study.comparison import Contrast, SideBySide
 
-LEVEL = 0.05
-"""A p-value or a false discovery rate counts as a finding up to here."""
 RECIPE = {
     "strength": {"shifted": "(1 + r)/2", "absolute": "|r|"},
     "correlation": {"spearman": "Spearman", "pearson": "Pearson"},

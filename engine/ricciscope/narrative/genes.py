@@ -4,10 +4,10 @@ import pandas as pd
 
 from ricciscope.columns.samples import SAMPLES
 from ricciscope.errors import name_some
-from ricciscope.narrative.comparison import LEVEL
 from ricciscope.narrative.counts import agreeing
 from ricciscope.network.arrays import pair_name
 from ricciscope.perturb.ranking import Screen
+from ricciscope.stats.permutation import LEVEL
 
 UNTESTED_LEVELS = "Nothing is tested here, and a batch can shift levels as a subtype does."
 EACH_MEASURE = "The rate allows for every gene, but not for there being several measures."

@@ -6,11 +6,11 @@ import pandas as pd
 from ricciscope.columns.outcome import OUTCOME
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.comparison import LEVEL
 from ricciscope.narrative.counts import agreeing, out_of
 from ricciscope.network.arrays import pair_name
 from ricciscope.outcome.curves import HIGHER, LOWER
 from ricciscope.outcome.observed import Outcome
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study.outcome import Groups, Question, Split
 from ricciscope.study.outcome_ratios import BEYOND, Ratios
 from ricciscope.study.outcome_screen import Rivals

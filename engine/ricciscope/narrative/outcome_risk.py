@@ -5,10 +5,10 @@ from dataclasses import replace
 from ricciscope.columns.column import written
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.comparison import LEVEL
 from ricciscope.narrative.outcome import allowing, subject
 from ricciscope.outcome.screen import PERMUTATIONS
 from ricciscope.outcome.shuffles import SHUFFLES
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study import outcome_risk
 from ricciscope.study.outcome import Question
 from ricciscope.study.outcome_risk import SOURCES, Trial

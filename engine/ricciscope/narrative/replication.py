@@ -11,8 +11,8 @@ from ricciscope.io.receipts import counted
 from ricciscope.narrative.counts import agreeing, out_of
 from ricciscope.narrative.network import at_threshold
 from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.stats.replication import Replication
-from ricciscope.stats.screen_background import LEVEL
 from ricciscope.study.replication import Cohorts
 
 ANY_TWO_AGREE = (

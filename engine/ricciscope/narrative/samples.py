@@ -15,12 +15,12 @@ from ricciscope.network.weighting import MIN_SAMPLES
 from ricciscope.samples.clustering import Clustering, Clusterings, commonest
 from ricciscope.samples.levels import by_level, levels, nested
 from ricciscope.samples.methods import CONSENSUS, TITLES, WASSERSTEIN
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study import distances, subtypes
 from ricciscope.study.model import Study
 
 ALL_OTHERS = "all other groups"
 NO_Q = "Clusters found from these same data differ by construction, so they get no p or q."
-_Q = 0.05
 _SCORE = Column("Score", format=".2f").write
 
 
@@ -181,10 +181,10 @@ def markers(
     if "marker_q" not in genes:
         verb = agreeing(len(genes), "separates", "separate")
         return f"{name_some(genes.index[:3])} best {verb} {pair}."
-    found = int((genes["marker_q"] < _Q).sum())
+    found = int((genes["marker_q"] < LEVEL).sum())
     clearest = f" The clearest: {name_some(genes.index[: min(found, 3)])}." if found else ""
     verb = "separates" if found == 1 else "separate"
-    return f"At q < {_Q}, {counted(found, 'gene')} {verb} {pair}.{clearest}"
+    return f"At q < {LEVEL}, {counted(found, 'gene')} {verb} {pair}.{clearest}"
 
 
 def where_genes_open(study: Study, group: str | int, among: Clustering | None) -> str:

@@ -10,13 +10,13 @@ from ricciscope.io.receipts import counted
 from ricciscope.narrative.background import of_funnels_start, of_shortlisted, percent
 from ricciscope.narrative.counts import out_of
 from ricciscope.narrative.focus import of_origin
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study.focus import Origin
 from ricciscope.study.targets import Enrichment
 from ricciscope.targets.evidence import BEYOND_WIRING
 from ricciscope.targets.reported import LISTS, are_the_papers
 from ricciscope.targets.table import TargetTable
 
-SIGNIFICANT_Q = 0.05
 FAIR = "Only the screened genes could have been candidates, so they are the fair comparison."
 OVERSTATED = (
     "The whole genome, which Elkin et al. tested against, also counts whatever all of this "
@@ -107,7 +107,7 @@ def of_enrichment(found: Enrichment, tested: str) -> str:
         f"For {tested} ({counted(len(found.genes), 'gene')}) "
         f"against {background} ({found.background_size:,})"
     )
-    enriched = table.index[table["q"] < SIGNIFICANT_Q]
+    enriched = table.index[table["q"] < LEVEL]
     if table.empty:
         return f"{start}, no gene set of {found.collection} is large enough to test."
     of = f"of {found.collection}"
@@ -115,7 +115,7 @@ def of_enrichment(found: Enrichment, tested: str) -> str:
     first = f" First: {enriched[0]}." if len(enriched) else ""
     if len(enriched) and found.are_candidates:
         first += " Candidates are neighbours, and neighbours share sets anyway."
-    return f"{start}, {some} enriched (q < {SIGNIFICANT_Q}).{first}"
+    return f"{start}, {some} enriched (q < {LEVEL}).{first}"
 
 
 def about_enrichment(found: Enrichment, origin: Origin) -> list[str]:
@@ -124,7 +124,7 @@ def about_enrichment(found: Enrichment, origin: Origin) -> list[str]:
     chosen = f"{of_origin(origin)} p and q are the gene sets', and are no test of those pairs."
     return [
         *[OVERSTATED] * (found.background == "genome"),
-        *[NEIGHBOURS] * bool((found.table["q"] < SIGNIFICANT_Q).any()),
+        *[NEIGHBOURS] * bool((found.table["q"] < LEVEL).any()),
         *[chosen] * (found.are_candidates and origin.from_data),
         *[left_out] * bool(found.left_out),
     ]

@@ -39,7 +39,11 @@ def refuse_centred(expression: pd.DataFrame) -> None:
 
 
 def refuse_centred_genes(values: Array) -> None:
-    """Whatever scale was stated: with each gene's mean taken off, no amounts are left."""
+    """Whatever scale was stated: with each gene's mean taken off, no amounts are left.
+
+    `are_centred` cannot stand in for this: low logarithms can gather around 0 too, and a user who
+    states their scale overrules it. Nor can this stand in for that: log ratios pass it.
+    """
     means, spreads = np.abs(values.mean(axis=1)), values.std(axis=1)
     if np.median(means) < 0.5 * np.median(spreads) and 0.3 < (values < 0).mean() < 0.7:
         raise InputError(CENTRED)

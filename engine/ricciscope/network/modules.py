@@ -23,11 +23,6 @@ class GeneModules:
     linkage: Array
     network: NetworkArrays
 
-    def cut(self, count: int) -> pd.Series:
-        """Each gene's module, when the tree is cut into at most `count`."""
-        labels = hierarchy.fcluster(self.linkage, count, criterion="maxclust")
-        return pd.Series(labels, self.network.genes, name="module")
-
     def companions(self, gene: str) -> pd.Series:
         """The height at which each other gene joins this gene's branch, nearest first."""
         (node,) = self.network.numbers([gene])

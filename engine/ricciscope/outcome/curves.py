@@ -8,6 +8,9 @@ from ricciscope.jobs import Array, library
 from ricciscope.outcome.follow_up import FollowUp, varying
 from ricciscope.outcome.regression import Z_95
 
+stats = library("scipy.stats")
+survfunc = library("statsmodels.duration.survfunc")
+
 LOWER, HIGHER = "Lower", "Higher"
 
 
@@ -37,9 +40,7 @@ def kaplan_meier(patients: FollowUp) -> pd.DataFrame:
     band = pd.DataFrame({"free": [], "low": [], "high": []}, np.zeros(0))
     if patients.event.any():
         with np.errstate(all="ignore"):  # a curve that has reached 0 has no band
-            curve = library("statsmodels.duration.survfunc").SurvfuncRight(
-                patients.time, patients.event.astype(int)
-            )
+            curve = survfunc.SurvfuncRight(patients.time, patients.event.astype(int))
             free = np.where(curve.n_events == curve.n_risk, 0, curve.surv_prob)
             widening = np.exp(-Z_95 * curve.surv_prob_se / (free * np.log(free)))
             ends = {"low": free**widening, "high": free ** (1 / widening)}
@@ -61,7 +62,7 @@ def summary(patients: FollowUp) -> dict[str, float]:
     counts = {"patients": len(patients), "events": int(patients.event.sum())}
     if patients.time is not None:
         return counts | {"median": median_time(kaplan_meier(patients))}
-    test = library("scipy.stats").binomtest(counts["events"], counts["patients"])
+    test = stats.binomtest(counts["events"], counts["patients"])
     low, high = test.proportion_ci(method="wilson")
     return counts | {"share": test.statistic, "low": low, "high": high}
 
@@ -69,23 +70,21 @@ def summary(patients: FollowUp) -> dict[str, float]:
 def difference_p(groups: Array, patients: FollowUp) -> float:
     """The log-rank test's p. For two classes, Fisher's exact test's, or with more than two groups
     that of chi-squared under permutation. Missing if no two groups can be compared."""
-    stats, event, time = library("scipy.stats"), patients.event, patients.time
+    event, time = patients.event, patients.time
     codes = pd.factorize(groups)[0]
     if time is None:
         return _p_of_classes(codes, event) if codes.any() else np.nan
     at_risk = time >= time[event].min()  # a group that left before any event has no variance
     if (count := len(set(codes[at_risk]))) < 2:
         return np.nan
-    survdiff = library("statsmodels.duration.survfunc").survdiff
     try:
-        size, _ = survdiff(time[at_risk], event[at_risk].astype(int), codes[at_risk])
+        size, _ = survfunc.survdiff(time[at_risk], event[at_risk].astype(int), codes[at_risk])
     except np.linalg.LinAlgError:
         return np.nan
     return float(stats.chi2.sf(size, count - 1))
 
 
 def _p_of_classes(codes: Array, event: Array) -> float:
-    stats = library("scipy.stats")
     table = stats.contingency.crosstab(codes, event).count
     if len(table) == 2:
         return float(stats.fisher_exact(table).pvalue)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ricciscope.jobs import library
+from ricciscope.outcome.curves import kaplan_meier, median_time
+from ricciscope.outcome.follow_up import follow_up
 
 UNITS = ("days", "weeks", "months", "years")
 DATE_ORDERS = ("day-first", "month-first")
@@ -82,9 +83,7 @@ class Outcome:
 
     def median_follow_up(self) -> float | None:
         """By reverse Kaplan-Meier (Schemper and Smith 1996); None if it never falls to a half."""
-        if self.time is None or self.event.all():
+        if self.time is None:
             return None
-        stats = library("scipy.stats")
-        curve = stats.ecdf(stats.CensoredData.right_censored(self.time, self.event)).sf
-        reached = curve.quantiles[curve.probabilities <= 0.5 + 1e-9]
-        return float(reached[0]) if len(reached) else None
+        median = median_time(kaplan_meier(follow_up(self.time, ~self.event)))
+        return None if pd.isna(median) else median

@@ -16,6 +16,12 @@ from ricciscope.outcome.design import Design, Term, checked_covariates, design
 from ricciscope.outcome.follow_up import FollowUp, check_unique, follow_up, warn_of_left_out
 from ricciscope.outcome.ranking import concordance
 
+discrete_model = library("statsmodels.discrete.discrete_model")
+hazard_regression = library("statsmodels.duration.hazard_regression")
+optimize = library("scipy.optimize")
+special = library("scipy.special")
+stats = library("scipy.stats")
+
 Z_95 = 1.959963984540054
 _UNBOUNDED = 50.0  # the standard error of a log ratio that is on its way to infinity
 
@@ -108,7 +114,7 @@ def fit(planned: Design) -> Fit:
     patients, count = planned.patients, len(planned.terms)
     model = _model(planned.matrix, patients)
     with np.errstate(all="ignore"):  # a trial step may overflow, and is then turned down
-        best = library("scipy.optimize").minimize(
+        best = optimize.minimize(
             lambda at: np.nan_to_num(-model.loglike(at), nan=np.inf, neginf=np.inf),
             np.zeros(model.exog.shape[1]),
             jac=lambda at: -np.nan_to_num(model.score(at)),
@@ -130,7 +136,7 @@ def fit(planned: Design) -> Fit:
             "ratio": np.exp(logs),
             "low": np.exp(logs - Z_95 * errors),
             "high": np.exp(logs + Z_95 * errors),
-            "p": 2 * library("scipy.special").ndtr(-np.abs(logs / errors)),
+            "p": 2 * special.ndtr(-np.abs(logs / errors)),
         },
         pd.MultiIndex.from_tuples(planned.terms, names=Term._fields),
     )
@@ -147,26 +153,25 @@ def p_of_first(fitted: Fit) -> float:
         return float(p)
     others = fit(Design(planned.patients, planned.matrix[:, own:], planned.terms[own:]))
     gain = fitted.log_likelihood - others.log_likelihood
-    return float(library("scipy.stats").chi2.sf(2 * gain, own))
+    return float(stats.chi2.sf(2 * gain, own))
 
 
 def _model(matrix: Array, patients: FollowUp) -> Any:
     event = patients.event.astype(np.float64)
     if patients.time is None:
         with_constant = np.column_stack([matrix, np.ones(len(matrix))])
-        return library("statsmodels.discrete.discrete_model").Logit(event, with_constant)
-    cox = library("statsmodels.duration.hazard_regression").PHReg
-    return cox(patients.time, matrix, status=event, ties="efron")
+        return discrete_model.Logit(event, with_constant)
+    return hazard_regression.PHReg(patients.time, matrix, status=event, ties="efron")
 
 
 def _drifts(
     planned: Design, model: Any, logs: Array, covariance: Array, bounded: Array
 ) -> dict[Any, float]:
     """Whether the scaled Schoenfeld residuals have a slope in the rank of time."""
-    event, stats = planned.patients.event, library("scipy.stats")
-    results = library("statsmodels.duration.hazard_regression").PHRegResults
+    event = planned.patients.event
     with np.errstate(all="ignore"):
-        residuals = results(model, logs, covariance).schoenfeld_residuals[event][:, bounded]
+        results = hazard_regression.PHRegResults(model, logs, covariance)
+        residuals = results.schoenfeld_residuals[event][:, bounded]
     ranks = stats.rankdata(model.endog[event])
     ranks -= ranks.mean()
     if not ranks.any():

@@ -13,6 +13,8 @@ from ricciscope.outcome.design import Design
 from ricciscope.outcome.follow_up import FollowUp
 from ricciscope.outcome.regression import fit
 
+special = library("scipy.special")
+
 
 class _RiskSets(NamedTuple):
     """For each event, where its risk set ends with and without the events tied with it, and the
@@ -45,14 +47,12 @@ class ScoreTest:
             covariates = np.column_stack([covariates, np.ones(len(event))])
             expected = np.full(len(event), event.mean())
             if predictor is not None:
-                expected = library("scipy.special").expit(predictor)
+                expected = special.expit(predictor)
             self._weights = expected * (1 - expected)
         else:
             self._order = np.lexsort((event, -time))  # so that each risk set is a first few
-            event, self._sets = (
-                event[self._order],
-                _risk_sets(time[self._order], event[self._order]),
-            )
+            event = event[self._order]
+            self._sets = _risk_sets(time[self._order], event)
             logs = self.predictor[self._order]
             self._risks = np.exp(logs - logs.max())[:, None]
             self._totals = self._sets.sums(self._risks)

@@ -15,7 +15,8 @@ from ricciscope.perturb.doubles import DoubleKnockouts
 from ricciscope.perturb.explanation import Explanation
 from ricciscope.perturb.ranking import Screen
 from ricciscope.results.table import ResultTable
-from ricciscope.stats.screen_background import LEVEL, ScreenBackground
+from ricciscope.stats.permutation import LEVEL
+from ricciscope.stats.screen_background import ScreenBackground
 from ricciscope.study import screens
 from ricciscope.study.focus import origin_of
 from ricciscope.study.model import Study

@@ -8,6 +8,8 @@ from ricciscope.jobs import Array, library
 from ricciscope.network.weighting import standardised
 from ricciscope.samples.geometry import most_variable
 
+linear_model = library("sklearn.linear_model")
+optimize = library("scipy.optimize")
 special = library("scipy.special")
 
 _SHARPER, _SOFTER = 0.15, 1.0  # the prior's SDs, on either side of a log temperature of 0
@@ -64,11 +66,7 @@ def fit(values: Array, classes: Array, count: int) -> Array:
     centres[seen, :-1] = [profiles[classes == number].mean(axis=0) for number in seen]
     weights[:, -1] = np.where(np.isin(np.arange(count), seen), 0, -np.inf)
     if len(seen) > 1:
-        found = (
-            library("sklearn.linear_model")
-            .LogisticRegression(solver="newton-cg")
-            .fit(profiles, classes)
-        )
+        found = linear_model.LogisticRegression(solver="newton-cg").fit(profiles, classes)
         # Of two classes, scikit-learn gives the second's weights alone.
         weights[seen[-len(found.coef_) :]] = np.column_stack([found.coef_, found.intercept_])
     return np.vstack([np.append(genes, 0), np.append(means, scale), centres, weights])
@@ -91,5 +89,5 @@ def fit_temperature(logits: Array, classes: Array) -> float:
         width = _SHARPER if log_temperature < 0 else _SOFTER
         return float((log_temperature / width) ** 2 / 2 - logs[own][known].sum())
 
-    best = library("scipy.optimize").minimize_scalar(loss, bounds=(-3, 5), method="bounded")
+    best = optimize.minimize_scalar(loss, bounds=(-3, 5), method="bounded")
     return float(np.exp(best.x))

@@ -31,6 +31,7 @@ STABLE = 0.85
 FROM_CLUSTERS = "from clusters"
 """Marks `labels` in its attrs, so that `set_groups` can store where they came from."""
 _MOST_CLUSTERS = 10
+_NEAREST = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -287,8 +288,10 @@ def commonest(members: pd.DataFrame) -> dict[int, list[str]]:
     return {number: list(row.index[row == row.max()]) for number, row in members.iterrows()}
 
 
-def nearest_samples(distances: pd.DataFrame, sample: str, *, count: int = 8) -> pd.Series:
+def nearest_samples(distances: pd.DataFrame, sample: str) -> pd.Series:
     """The distances to a sample's nearest neighbours."""
     if sample not in distances.index:
         raise InputError(f"There is no sample {sample} in this study.")
-    return distances[sample].drop(sample).nsmallest(count).rename("distance").rename_axis("sample")
+    return (
+        distances[sample].drop(sample).nsmallest(_NEAREST).rename("distance").rename_axis("sample")
+    )

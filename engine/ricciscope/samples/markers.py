@@ -12,6 +12,8 @@ from ricciscope.network.weighting import is_constant
 from ricciscope.samples.distances import stationary_distributions
 from ricciscope.samples.geometry import checked_expression
 
+stats = library("scipy.stats")
+
 _COLUMNS = ["log2_fold", "marker_t", "marker_p", "marker_q"]
 _MOST_MARKERS, _MOST_OF_A_CLUSTER = 40, 12
 _ROUNDING = 1e-9
@@ -87,7 +89,6 @@ def cluster_markers(expression: pd.DataFrame, clusters: pd.Series) -> pd.DataFra
 
 def _welch(a: Array, b: Array) -> Array:
     """A gene that is constant within both groups has a fold change, and no test."""
-    stats = library("scipy.stats")
     found = np.full((len(a), 4), np.nan)
     found[:, 0] = a.mean(axis=1) - b.mean(axis=1)
     varies = ~(is_constant(a) & is_constant(b))

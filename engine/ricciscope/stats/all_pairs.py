@@ -216,7 +216,7 @@ def _plan_centre(groups: TwoGroups, count: int) -> Job[Array]:
 
 def _curvature(groups: TwoGroups, values: Array, workers: int = 1) -> Callable[[Array], Array]:
     """κ in one group's expression, as a function of any pairs."""
-    genes, network = np.arange(len(values)), groups.recipe.network(groups.topology, values)[0]
+    genes, network = np.arange(len(values)), groups.recipe.network(groups.topology, values)
     from_every_gene = np.column_stack([genes, np.roll(genes, 1)])
     return groups.recipe.curvature(network, from_every_gene, workers=workers)
 

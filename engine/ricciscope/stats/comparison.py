@@ -24,6 +24,8 @@ from ricciscope.stats.measures import (
 from ricciscope.stats.permutation import Significance, permutation_test, plan_centre
 from ricciscope.stats.recipe import SANDHU, Recipe
 
+stats = library("scipy.stats")
+
 PERMUTATIONS = 999
 COHORT_STATISTICS = (
     "mean_curvature",
@@ -108,14 +110,14 @@ class Comparison:
         """The distribution of the edges' curvature in each group."""
         return edge_histogram(self.groups.topology, self.measured)
 
-    def wilcoxon_p(self, measure: str | None = None) -> float:
-        """The paper's one-tailed signed-rank test of Δ over edges, or over genes for a `measure`.
+    def wilcoxon_p(self) -> float:
+        """The paper's one-tailed signed-rank test of Δ over edges.
 
         It is no valid p-value, as edges share patients. Show it only as the paper's figure.
         """
-        wilcoxon = library("scipy.stats").wilcoxon
-        delta = (self.gene_table(measure) if measure else self.edges)["difference"].round(12)
-        return float(wilcoxon(delta[delta != 0], alternative="greater")[1]) if delta.any() else 1.0
+        delta = self.edges["difference"].round(12)
+        moved = delta[delta != 0]
+        return float(stats.wilcoxon(moved, alternative="greater")[1]) if len(moved) else 1.0
 
     def _table(self, family: str, index: pd.Index) -> pd.DataFrame:
         part = families(self.groups.topology)[family]

@@ -12,6 +12,7 @@ from ricciscope.jobs import Array, Job, Progress, Rng, content_key, run, seed_of
 from ricciscope.jobs.memory import check_memory
 from ricciscope.network.arrays import Metric, Network, NetworkArrays, Pair
 from ricciscope.network.one_step import curvature_function, distance_bytes, hops_around
+from ricciscope.stats.draws import check_draws
 from ricciscope.stats.levels import Levels, levels_on, steps
 from ricciscope.transport.local import Measures, empty_bases
 from ricciscope.transport.many_hops import edge_hop_costs
@@ -123,8 +124,7 @@ def plan_shuffled(
 
     Row i is what `levels.shuffled(i, rng)` gives at that place in the network.
     """
-    if not isinstance(shuffles, int | np.integer) or shuffles < 1:
-        raise InputError(f"shuffles must be a whole number of at least 1, not {shuffles!r}.")
+    check_draws("shuffles", shuffles)
     seed, (edges, arcs) = seed_of(rng), _edges_of(levels.topology, part)
     batches = _batches(levels, metric, len(edges))
 

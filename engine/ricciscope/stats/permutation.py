@@ -13,16 +13,18 @@ from ricciscope.stats.draws import plan_draws
 from ricciscope.stats.groups import CENTRING_ORDERS, ROTATIONS, TwoGroups
 from ricciscope.stats.measures import families, measure_groups
 
+LEVEL = 0.05
+"""A p-value or a false discovery rate counts as a finding up to here."""
+
 _PER_CHUNK = 25
 _ROUNDING = 1e-9
 
 
 class Significance(NamedTuple):
-    """`p` and `q` for each Δ, and the mean Δ over edges in each permutation."""
+    """`p` and `q` for each Δ."""
 
     p: Array
     q: Array
-    null_means: Array
 
 
 def plan_centre(groups: TwoGroups) -> Job[Array]:
@@ -68,27 +70,22 @@ def permutation_test(
     reach = (np.abs(observed) - _ROUNDING) / spread
 
     def tally(orders: Array) -> Array:
-        null = null_of(orders)
-        scores = np.abs(null) / spread
+        scores = np.abs(null_of(orders)) / spread
         pooled = [count_reaching(scores[:, part], reach[part]) for part in parts]
-        means = np.pad(null[:, 0], (0, _PER_CHUNK - len(null)))
-        row = np.concatenate([(scores >= reach).sum(axis=0), *pooled, means])
-        return row[None].astype(np.float32)
+        return np.concatenate([(scores >= reach).sum(axis=0), *pooled])[None].astype(np.float32)
 
     job = plan_draws(
         "Permuting patients",
-        content_key("permutations 2", groups.key, pilot.key),
+        content_key("permutations 3", groups.key, pilot.key),
         groups.shuffled,
         count=permutations,
         seed=seed,
         per_chunk=_PER_CHUNK,
         reduce=tally,
     )
-    counts, means = np.hsplit(run(job), [-_PER_CHUNK])
-    own, pooled = counts.sum(axis=0, dtype=np.float64).reshape(2, -1)
+    own, pooled = run(job).sum(axis=0, dtype=np.float64).reshape(2, -1)
     q = [false_discovery_rates(reach[part], pooled[part], permutations) for part in parts]
-    null_means = means.ravel()[:permutations].astype(np.float64)
-    return Significance((1 + own) / (1 + permutations), np.concatenate(q), null_means)
+    return Significance((1 + own) / (1 + permutations), np.concatenate(q))
 
 
 def permutations_in_all(permutations: int, *, unequal: bool) -> int:

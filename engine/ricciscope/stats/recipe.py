@@ -51,10 +51,9 @@ class Recipe:
         strengths = (1 + correlations) / 2 if self.strength == "shifted" else np.abs(correlations)
         return np.asarray(np.maximum(strengths, MIN_STRENGTH))
 
-    def network(self, topology: NetworkArrays, values: Array) -> tuple[NetworkArrays, Array]:
-        """The topology with the strengths that `values` give, and its edges' correlations."""
-        correlations = self.correlations(topology, values)
-        return replace(topology, strengths=self.strengths(correlations)), correlations
+    def network(self, topology: NetworkArrays, values: Array) -> NetworkArrays:
+        """The topology with the strengths that `values` give."""
+        return replace(topology, strengths=self.strengths(self.correlations(topology, values)))
 
     def curvature(
         self, network: NetworkArrays, pairs: Array, *, workers: int = 1

@@ -11,13 +11,10 @@ from ricciscope.jobs import Array, Progress, Rng, run, seed_of
 from ricciscope.network.arrays import Network, Pair
 from ricciscope.perturb.ranking import Screen, pair_position
 from ricciscope.perturb.screens import plan_edge_screen, plan_knockout_screen
-from ricciscope.stats.permutation import false_discovery_rates, p_of_any
+from ricciscope.stats.permutation import LEVEL, false_discovery_rates, p_of_any
 from ricciscope.stats.shuffled_screens import effects, plan_shuffled_screens
 
 SHUFFLES = 999
-LEVEL = 0.05
-"""An effect goes beyond wiring if its p is at most this, and holds up if its q is."""
-
 _BORROWED_EFFECTS = 3
 
 

@@ -7,6 +7,8 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.jobs import library
 from ricciscope.targets.evidence import answers
 
+stats = library("scipy.stats")
+
 MIN_LINES = 3
 NEEDED_BELOW = -0.5
 MAX_Q = 0.1
@@ -30,7 +32,6 @@ def dependency(effects: pd.DataFrame, diseases: pd.Series, disease: str) -> pd.D
     >>> dependency(effects, pd.Series(list("AAABBB")), "A")["dependent"].item()
     'yes'
     """
-    stats = library("scipy.stats")
     sizes = disease_sizes(effects, diseases)
     if disease not in sizes:
         near = [name for name in sizes.index if str(disease).lower() in name.lower()]

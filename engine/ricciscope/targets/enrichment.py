@@ -8,6 +8,8 @@ import pandas as pd
 from ricciscope.errors import InputError, name_some
 from ricciscope.jobs import library
 
+stats = library("scipy.stats")
+
 MIN_SET_SIZE = 5
 
 
@@ -23,7 +25,6 @@ def enrich(
     >>> round(found["p"].item(), 3)  # 5/10 × 4/9
     0.222
     """
-    stats = library("scipy.stats")
     chosen, universe = _as_set(genes, "genes"), _as_set(background, "background")
     drawn = chosen & universe
     if not drawn:

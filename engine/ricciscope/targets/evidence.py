@@ -11,7 +11,8 @@ from ricciscope.columns.column import Column
 from ricciscope.columns.perturb import BACKGROUND
 from ricciscope.io.genes import to_symbols
 from ricciscope.jobs import Array
-from ricciscope.stats.screen_background import LEVEL, ScreenBackground
+from ricciscope.stats.permutation import LEVEL
+from ricciscope.stats.screen_background import ScreenBackground
 
 BEYOND_WIRING = "beyond_wiring"
 YES, NO = "yes", "no"

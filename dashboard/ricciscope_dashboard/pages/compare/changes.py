@@ -7,6 +7,7 @@ from ricciscope.narrative import comparison as sentences
 from ricciscope.results import comparison as tables
 from ricciscope.results.table import ResultTable
 from ricciscope.stats.comparison import Comparison
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study.comparison import Contrast
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import remark, row
@@ -114,10 +115,10 @@ def findings(view: View) -> Node:
     chosen, result, waiting = scope.so_far(view, bar=True)
     if not result.permutations:
         return waiting
-    found = _edges(view, chosen, result).rows["q_value"].head(MOST_EDGES) <= sentences.LEVEL
+    found = _edges(view, chosen, result).rows["q_value"].head(MOST_EDGES) <= LEVEL
     which = "Thick edges have" if found.any() else "No edge drawn here has"
     return [
-        remark(f"{which} a false discovery rate of {sentences.LEVEL:.0%} or less."),
+        remark(f"{which} a false discovery rate of {LEVEL:.0%} or less."),
         paint(details.DRAWING, widths=by_edge(found[found] * 8.0)),
     ]
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ricciscope.io.receipts import counted
 from ricciscope.narrative import outcome as sentences
-from ricciscope.narrative.comparison import LEVEL
 from ricciscope.results import outcome as tables
 from ricciscope.results.table import ResultTable
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study import outcome, outcome_screen, patients
 from ricciscope.study.outcome import Split
 from ricciscope_dashboard.components import controls

@@ -7,6 +7,7 @@ from ricciscope.io.receipts import counted
 from ricciscope.narrative import comparison as sentences
 from ricciscope.narrative import samples
 from ricciscope.narrative.findings import Finding
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study import subtypes
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def comparison(story: "Story") -> Finding:
     cautions = [sentences.design(chosen.groups, chosen.case, chosen.control)]
     if result.p_value is not None:
         sentence += f" {sentences.discoveries(result.edges, 'edge')}"
-        if result.p_value > sentences.LEVEL:
+        if result.p_value > LEVEL:
             cautions.append("A large p does not show that the groups are alike.")
         elif (groups := len(story.study.groups)) > 2:
             cautions.append(f"These are two of {groups} groups, and p does not allow for that.")
