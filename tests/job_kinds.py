@@ -35,8 +35,7 @@ ANALYSES = {}
 
 NEVER_SENT = {
     "draws.plan_draws": "each of its callers is a kind",
-    "downloads.update": "it only reports progress",
-    "cohorts.plan": "it downloads to this machine",
+    "downloads.tell_progress": "it only reports progress",
 }
 """Nor is a job of one chunk."""
 

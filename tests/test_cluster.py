@@ -12,7 +12,6 @@ import reference
 import ricciscope as rs
 from clusters import loopback_cluster
 from job_kinds import ANALYSES, NEVER_SENT, kind_of, kinds_in_the_source
-from ricciscope.datasets import cohorts
 from ricciscope.errors import ClusterError, LimitError
 from ricciscope.jobs import Job, caching, run, running
 from viewing import from_the_cache
@@ -67,15 +66,6 @@ def test_chunks_equal_those_on_threads(cluster, simulated, sent, analysis):
     with rs.on_cluster(cluster.address):
         analysis(simulated)
     assert sent >= ANALYSES[analysis]
-
-
-def test_a_cohort_is_downloaded_and_read_on_this_machine(cluster, simulated, monkeypatch):
-    fetched = []
-    monkeypatch.setattr(cohorts, "fetch", fetched.append)
-    cohort = cohorts.Cohort("c", "C", "A test", "", ("dyno_graph.graphml",), lambda: simulated)
-    with rs.on_cluster(cluster.address):
-        assert len(run(cohort.plan()))
-    assert set(fetched) == {"dyno_graph.graphml"}
 
 
 @pytest.mark.parametrize("metric", ["hop", "weighted"])

@@ -111,10 +111,9 @@ def test_a_long_step_waits_to_be_asked_for_unless_it_is_cached(study, monkeypatc
 
 def test_a_cohort_is_offered_only_once_it_has_arrived(study, monkeypatch):
     arrived = threading.Event()
-    monkeypatch.setattr(cohorts, "fetch", lambda _: arrived.wait(60))
-    monkeypatch.setitem(
-        cohorts.COHORTS, "freije", replace(cohorts.COHORTS["freije"], draft=lambda: study)
-    )
+    late = replace(cohorts.COHORTS["freije"], files=(), draft=lambda: arrived.wait(60) and study)
+    monkeypatch.setitem(cohorts.COHORTS, late.id, late)
+    monkeypatch.setitem(library.BUILT_IN, late.id, library._published_entry(late))
 
     def offers(more):
         shelves = requested(f"?study={study.id}{more}", catalogue.shelves)

@@ -1,23 +1,15 @@
-"""Public cohorts from the catalogue. They are imported like any other, and kept as results."""
+"""Public cohorts from the catalogue. They are imported like any other."""
 
-import io
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
-from threading import Lock
 
-import numpy as np
 import pandas as pd
 
-from ricciscope.io.catalogue import address_of, fetch
+from ricciscope.datasets.published import Published
+from ricciscope.io.catalogue import fetch
 from ricciscope.io.expression import expression_from_frame, read_expression
 from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.networks.reading import NETWORK_FILE, STRING_FILE
 from ricciscope.io.tables.r_data import read_r_data
-from ricciscope.jobs import Array, Job, caching, content_key, run
-from ricciscope.jobs.cache import ResultCache
-from ricciscope.jobs.context import PUBLIC
-from ricciscope.storage.archive import VERSION, read_study, study_bytes
 from ricciscope.storage.importing import draft_study
 from ricciscope.study.inputs import Settings
 from ricciscope.study.model import Study
@@ -52,49 +44,6 @@ _GLIOMA_SHEET = {
     "survival": "survival_months",
     "status": "died",
 }
-
-
-@dataclass(frozen=True)
-class Cohort:
-    id: str
-    title: str
-    source: str
-    samples: str
-    files: tuple[str, ...]
-    draft: Callable[[], Study]
-    has_outcome: bool = False
-
-    def plan(self) -> Job[Array]:
-        """A chunk for each download, and a last one that holds the study's file."""
-        in_turn = Lock()
-
-        def compute(name: str | None) -> Array:
-            with in_turn:
-                for needed in [name] if name else self.files:
-                    fetch(needed)
-                if name:
-                    return np.empty(0, np.uint8)
-                study = replace(self.draft(), title=self.title, source=self.source)
-                return np.frombuffer(study_bytes(study), np.uint8)
-
-        addresses = list(map(address_of, self.files))
-        key = content_key("cohort 3", VERSION, self.title, self.source, addresses)
-        chunks = [*self.files, None]
-        title = "Downloading and reading"
-        return Job(title, key, chunks, lambda _: compute, lambda done: done[-1], is_local=True)
-
-    @property
-    def is_ready(self) -> bool:
-        """Whether it opens at once."""
-        return ResultCache().has(self.plan(), len(self.files))
-
-    def file(self) -> Array:
-        """The bytes of the study's file."""
-        with caching(PUBLIC):
-            return run(self.plan())
-
-    def open(self) -> Study:
-        return read_study(io.BytesIO(self.file().tobytes()), self.id, self.title)
 
 
 def _nakayama() -> Study:
@@ -136,42 +85,42 @@ def _gliomas(file: str) -> Study:
 
 _SHARED_FILES = (ID_TABLE, STRING_FILE, NETWORK_FILE)
 _COHORTS = (
-    Cohort(
+    Published(
         "osteosarcoma",
         "Osteosarcoma (GSE99671)",
         f"GEO series GSE99671, as packaged in cobinet (BSD-3). {_NETWORKS}",
-        "Tumour and normal bone of 18 patients, by RNA sequencing",
         ("GSE99671.csv", "GSE99671_samples.csv", *_SHARED_FILES),
         _osteosarcoma,
+        "Tumour and normal bone of 18 patients, by RNA sequencing",
     ),
-    Cohort(
+    Published(
         "nakayama",
         "Soft-tissue tumours (Nakayama et al. 2007)",
         f"Nakayama et al. 2007, via datamicroarray; probes via Dbio (both MIT). {_NETWORKS}",
-        "105 tumours of 10 subtypes, on microarrays",
         ("nakayama.RData", "GPL96.rda", *_SHARED_FILES),
         _nakayama,
+        "105 tumours of 10 subtypes, on microarrays",
     ),
     *(
-        Cohort(
+        Published(
             author.lower(),
             f"Gliomas ({author} et al. {year})",
             f"{author} et al. {year}, {_GLIOVIS}. {remark}{_NETWORKS}",
-            samples,
             (f"{author}.Rds", *_SHARED_FILES),
             partial(_gliomas, f"{author}.Rds"),
+            samples,
             has_outcome=True,
         )
         for author, year, samples, remark in _GLIOMAS
     ),
     *(
-        Cohort(
+        Published(
             f"tcga-{code.lower()}",
             f"{name} (TCGA {code})",
             f"The Cancer Genome Atlas, as packaged in MetaGSCA (GPL ≥ 2). {_NETWORKS}",
-            "Tumour and normal tissue, paired by patient",
             (f"{code}.RData", *_SHARED_FILES),
             partial(_tcga, f"{code}.RData"),
+            "Tumour and normal tissue, paired by patient",
         )
         for code, name in _TCGA.items()
     ),

@@ -2,20 +2,19 @@
 
 import pandas as pd
 
-from ricciscope.datasets.cohorts import Cohort
+from ricciscope.datasets.published import Published
 from ricciscope.io.catalogue import fetch
 from ricciscope.io.networks.reading import NETWORK_FILE, read_network
 from ricciscope.study.inputs import PAPER_FOCUS, Inputs
 from ricciscope.study.model import ELKIN_2024, Study
 
 ID = "ewing"
-TITLE = "Ewing sarcoma (Elkin et al. 2024)"
-SOURCE = (
+_TITLE = "Ewing sarcoma (Elkin et al. 2024)"
+_SOURCE = (
     "Elkin et al. 2024, doi 10.1038/s41598-023-49930-4, from the authors' GPL-3 repository. "
     "Topology from HPRD (non-commercial use) and OncoKB."
 )
 DISTANCES_FILE = "emds_invariant_distributions_hprd.csv"
-FILES = (NETWORK_FILE, DISTANCES_FILE)
 _PATIENTS = 12
 
 
@@ -28,8 +27,8 @@ def _read() -> Study:
     sheet = pd.DataFrame({"subtype": subtypes}, distances.index.rename("sample"))
     return Study(
         ID,
-        TITLE,
-        SOURCE,
+        _TITLE,
+        _SOURCE,
         sheet=sheet,
         group_column="subtype",
         networks={"EWS": network},
@@ -40,8 +39,4 @@ def _read() -> Study:
     )
 
 
-def ewing_study() -> Study:
-    """Downloaded on first use, and read once. It opens only where its files are."""
-    for name in FILES:
-        fetch(name)
-    return Cohort(ID, TITLE, SOURCE, "70 sarcomas", FILES, _read).open()
+EWING = Published(ID, _TITLE, _SOURCE, (NETWORK_FILE, DISTANCES_FILE), _read)

@@ -1,6 +1,7 @@
 """Public files, downloaded on first use and checked against their hashes."""
 
 import os
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
@@ -28,6 +29,12 @@ def is_present(name: str) -> bool:
 def address_of(name: str) -> str:
     """Where a catalogue file is published."""
     return str(_catalogue().get_url(name))
+
+
+def hashes_of(names: Iterable[str]) -> list[str]:
+    """What stands for the content of some catalogue files."""
+    registry = _catalogue().registry
+    return [registry[name] for name in names]
 
 
 def fetch(name: str, *, connect_seconds: float = CONNECT_SECONDS) -> Path:

@@ -62,6 +62,12 @@ def download(
         raise kind(cause_of(error)) from error
 
 
+def tell_progress(title: str, done: int, total: int) -> None:
+    """Show work that is never run as a job as if it were one."""
+    if report := current().report:
+        report(Job(title, title, (), _no_work, _no_work), done, total)
+
+
 def cause_of(error: BaseException) -> str:
     """Why a download failed, to follow a colon."""
     if (reply := getattr(error, "response", None)) is not None:
@@ -94,12 +100,10 @@ class _Watch:
         size = self.scrap.stat().st_size
         if max(size, self.total) > self.most_bytes:
             raise _HopelessError(f"it is past the limit of {self.most_bytes:,} bytes")
-        if report := current().report:
-            job: Job[None] = Job(self.title, self.title, (), _no_work, _no_work)
-            report(job, *((size, self.total) if size <= self.total else (0, 1)))
+        tell_progress(self.title, *((size, self.total) if size <= self.total else (0, 1)))
 
     reset = close = update
 
 
 def _no_work(*_: object) -> Any:
-    """A download is reported as a job, but never run as one."""
+    return None

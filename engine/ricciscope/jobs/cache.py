@@ -90,15 +90,15 @@ class ResultCache:
         wanted = (index for index in range(len(job.chunks)) if index not in known)
         return {i: part for i in wanted if (part := self.get(_key(job, i))) is not None}
 
-    def has(self, job: Job[Any], index: int) -> bool:
-        return bool(self._try(lambda rows: _key(job, index) in rows))
+    def has(self, key: str) -> bool:
+        return bool(self._try(lambda rows: key in rows))
 
     def share_done(self, job: Job[Any]) -> float:
         """About how much of a job is here, without reading it."""
         if not job.chunks or self.get(_key(job, "ends")) is not None:
             return 1.0
         done = self.get(_key(job, "done"))
-        return float(self.has(job, 0)) if done is None else int(done) / len(job.chunks)
+        return float(self.has(_key(job, 0))) if done is None else int(done) / len(job.chunks)
 
     def put_chunk(self, job: Job[Any], index: int, done: dict[int, Array]) -> None:
         if self.put(_key(job, index), done[index]) and len(done) < len(job.chunks):

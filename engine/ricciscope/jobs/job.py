@@ -31,7 +31,6 @@ class Job(Generic[Result]):
             function that computes one. It is not called when every chunk is stored.
         assemble: Makes the labelled result from the chunks' arrays, in order.
         memory: The bytes that it needs at its peak, where they grow faster than its input.
-        is_local: Whether it needs this machine's files, and so never goes to a cluster.
     """
 
     title: str
@@ -40,7 +39,6 @@ class Job(Generic[Result]):
     prepare: Callable[[int], Callable[[Any], Array]]
     assemble: Callable[[list[Array]], Result]
     memory: int = 0
-    is_local: bool = False
 
 
 def slices(count: int, size: int) -> list[slice]:

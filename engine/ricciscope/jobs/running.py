@@ -74,8 +74,7 @@ def _computed(job: Job[Any], done: dict[int, Array], results: ResultCache | None
     if missing := [index for index in range(len(job.chunks)) if index not in done]:
         _report(job, len(done))
         check_memory(job.title, job.memory)
-        stays = job.is_local or len(job.chunks) == 1
-        address, waiting = None if stays else current().cluster, iter(missing)
+        address, waiting = None if len(job.chunks) == 1 else current().cluster, iter(missing)
         count = worker_count(current().workers)
         most = _UNDER_WAY_ON_A_CLUSTER if address else _UNDER_WAY_PER_THREAD * count
         under_way: dict[Future[Array], int] = {}

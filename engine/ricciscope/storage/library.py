@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from ricciscope.datasets import ewing, simulated
 from ricciscope.datasets.cohorts import COHORTS
+from ricciscope.datasets.published import Published
 from ricciscope.errors import DownloadError, InputError, RicciScopeError, name_some, plain_words
 from ricciscope.io.catalogue import is_present
 from ricciscope.jobs import slow
@@ -43,24 +44,24 @@ class Entry:
 
 
 _opened_once = slow("Opening the study")
+
+
+def _published_entry(one: Published, *, may_compare: bool = True) -> Entry:
+    contents = {"Samples": one.samples} if one.samples else {}
+    opener = _opened_once(one.open)
+    return Entry(
+        one.id, one.title, one.source, opener, one.files, contents, may_compare=may_compare
+    )
+
+
 BUILT_IN = {
     entry.id: entry
     for entry in (
-        Entry(
-            ewing.ID,
-            ewing.TITLE,
-            ewing.SOURCE,
-            _opened_once(ewing.ewing_study),
-            ewing.FILES,
-            may_compare=False,
-        ),
+        _published_entry(ewing.EWING, may_compare=False),
         Entry(
             simulated.ID, simulated.TITLE, simulated.SOURCE, _opened_once(simulated.simulated_study)
         ),
-        *(
-            Entry(c.id, c.title, c.source, _opened_once(c.open), c.files, {"Samples": c.samples})
-            for c in COHORTS.values()
-        ),
+        *map(_published_entry, COHORTS.values()),
     )
 }
 
@@ -88,11 +89,9 @@ def open_study(study_id: str) -> Study:
 
 
 def study_file(study_id: str) -> bytes:
-    """A study as one file. The two small built-in ones are written anew."""
+    """A study as one file."""
     if find_study(study_id).stored:
         return store.content(study_id)
-    if study_id in COHORTS:
-        return COHORTS[study_id].file().tobytes()
     return study_bytes(open_study(study_id))
 
 

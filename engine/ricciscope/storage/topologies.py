@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -12,11 +13,9 @@ from ricciscope.io import catalogue
 from ricciscope.io.expression import Expression
 from ricciscope.io.genes import ID_TABLE, to_symbols
 from ricciscope.io.networks.reading import NETWORK_FILE, STRING_FILE, read_network, string_network
+from ricciscope.io.parsed import parsed_json
 from ricciscope.io.receipts import Receipt, counted, items_of, listing, note
 from ricciscope.io.references.gene_lists import INTOGEN_FILE, intogen_genes
-from ricciscope.jobs import caching, content_key
-from ricciscope.jobs.cache import ResultCache
-from ricciscope.jobs.context import PUBLIC
 from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.network.topology import measured_topology
 from ricciscope.study.inputs import GENE_CHOICES, TOPOLOGIES, Inputs, Settings
@@ -139,20 +138,14 @@ def _paper() -> NetworkArrays:
 
 
 def _string() -> NetworkArrays:
-    """Parsing its R file takes ten seconds, so the arrays are kept with the results."""
-    for name in (STRING_FILE, ID_TABLE):  # without the table, some genes would have other names
-        if not catalogue.is_present(name):
-            catalogue.fetch(name)
-    results = ResultCache()
-    key = content_key("STRING 2", catalogue.address_of(STRING_FILE))
-    genes, edges = results.get(f"{key}/genes"), results.get(f"{key}/edges")
-    if genes is None or edges is None:
-        parsed = as_arrays(string_network(), weighted=False)
-        genes, edges = parsed.genes.to_numpy(str), parsed.edges
-        with caching(PUBLIC):
-            results.put(f"{key}/genes", genes)
-            results.put(f"{key}/edges", edges)
-    return NetworkArrays(pd.Index(genes.tolist()), edges, np.ones(len(edges)))
+    def parse(_: Path) -> object:
+        network = as_arrays(string_network(), weighted=False)
+        return network.genes.tolist(), network.edges.ravel().tolist()
+
+    catalogue.fetch(ID_TABLE)  # without it, some genes would have other names
+    genes, ends = parsed_json("STRING 3", STRING_FILE, parse)
+    edges = np.array(ends, np.int64).reshape(-1, 2)
+    return NetworkArrays(pd.Index(genes), edges, np.ones(len(edges)))
 
 
 def _respelled(network: NetworkArrays, measured: pd.Index) -> NetworkArrays:

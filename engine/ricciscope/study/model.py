@@ -122,7 +122,7 @@ class Study:
     def groups(self) -> list[str]:
         """The groups that have a weighted network, or samples enough for one."""
         if self.expression is None or self.curvature_graph is None:
-            return list(vars(self)["networks"])  # their names need no copy of them
+            return list(self.networks)
         sizes = self.labels.value_counts(sort=False)
         large = clusters_in_order(sizes.index[sizes >= MIN_SAMPLES])
         return large or ([ALL_SAMPLES] if len(self.sheet) >= MIN_SAMPLES else [])

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import pandas as pd
@@ -11,8 +10,8 @@ import pandas as pd
 from ricciscope.errors import DownloadError, InputError, name_some
 from ricciscope.io import catalogue
 from ricciscope.io.genes import ID_TABLE, human_genes, to_symbols
-from ricciscope.io.references.drugs import CATALOGUE_FILE, CORRECTION, read_drugs
-from ricciscope.io.references.gene_sets import read_gene_sets
+from ricciscope.io.references.drugs import CATALOGUE_FILE, CORRECTION, catalogue_drugs
+from ricciscope.io.references.gene_sets import catalogue_gene_sets
 from ricciscope.jobs import slow
 from ricciscope.perturb.ranking import Screen
 from ricciscope.stats.screen_background import ScreenBackground
@@ -157,7 +156,7 @@ def enrichment_result(
     symbols = to_symbols([*screened, *named])
     chosen, pool = ({symbols.get(gene, gene) for gene in some} for some in (named, screened))
     if background == "genome":
-        pool |= _from_catalogue(ID_TABLE, _genome)
+        pool |= _from_catalogue(ID_TABLE, human_genes)
     table = enrich(chosen, sets, background=pool)
     tested, left_out = sorted(chosen & pool), sorted(chosen - pool)
     own = set(named) <= set(screen.candidates.index)
@@ -168,10 +167,6 @@ def retry_downloads() -> None:
     """A catalogue file that could not be had is not asked for again, until this is called."""
     global _attempt
     _attempt += 1
-
-
-def _genome(_: Path) -> frozenset[str]:
-    return human_genes()
 
 
 def _looked_up(genes: pd.Index, disease: str | None) -> list[Evidence]:
@@ -187,7 +182,7 @@ def _drugs(genes: pd.Index) -> Evidence:
     for kept in references("drugs"):
         return drug_evidence(genes, kept.table(), kept.source)
     try:
-        drugs = _from_catalogue(CATALOGUE_FILE, read_drugs)
+        drugs = _from_catalogue(CATALOGUE_FILE, catalogue_drugs)
     except DownloadError as error:
         return absent(genes, "has_drug", f"{error} Or add interactions.tsv from dgidb.org.")
     return drug_evidence(genes, drugs, f"DGIdb, as packaged in PANACEA. {CORRECTION}")
@@ -219,7 +214,7 @@ def _lines(files: dict[str, Reference]) -> pd.Series:
 def _collection(name: str) -> tuple[Mapping[str, Iterable[str]], str]:
     if name in COLLECTIONS:
         file, source = COLLECTIONS[name]
-        return _from_catalogue(file, read_gene_sets), source
+        return _from_catalogue(file, catalogue_gene_sets, file), source
     for kept in references("gene_sets"):
         if name == _OWN.format(kept.name):
             return dict(kept.table().to_numpy()), kept.source
@@ -228,18 +223,18 @@ def _collection(name: str) -> tuple[Mapping[str, Iterable[str]], str]:
     )
 
 
-def _from_catalogue(name: str, read: Callable[[Path], Any]) -> Any:
-    """A file's content or its failure, remembered until the file appears or changes."""
+def _from_catalogue(name: str, read: Callable[..., Any], *given: str) -> Any:
+    """What `read` gives or its failure, remembered until the file `name` appears or changes."""
     path = catalogue.data_folder() / name
-    found = _read_once(path, path.stat().st_mtime_ns if path.is_file() else None, _attempt, read)
-    if isinstance(found, str):
+    state = path, path.stat().st_mtime_ns if path.is_file() else None, _attempt
+    if isinstance(found := _read_once(state, read, *given), str):
         raise DownloadError(found)
     return found
 
 
 @slow("Reading a public file")
-def _read_once(path: Path, _changed: int | None, _attempt: int, read: Callable[[Path], Any]) -> Any:
+def _read_once(_state: object, read: Callable[..., Any], *given: str) -> Any:
     try:
-        return read(catalogue.fetch(path.name))
+        return read(*given)
     except DownloadError as error:
         return str(error)

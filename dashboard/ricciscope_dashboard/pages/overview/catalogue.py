@@ -71,10 +71,10 @@ def _cohort(view: View, entry: Entry) -> list[Node]:
     cohort, switch = COHORTS[entry.id], {GET: toggle(entry.id)}
     if entry.id in view[GET]:
         try:
-            file, progress = meanwhile(view, lambda _: cohort.file())
+            study, progress = meanwhile(view, lambda _: entry.open())
         except RicciScopeError as error:
             return [action("Close", switch), remark(str(error), warning=True)]
-        if file is None:
+        if study is None:
             return [None, progress]
     elif not cohort.is_ready:
         return [action([icon("download"), "Get this study"], switch)]

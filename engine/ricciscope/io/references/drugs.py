@@ -5,6 +5,7 @@ import pandas as pd
 from ricciscope.errors import InputError
 from ricciscope.io.files import FilePath, suffix_of
 from ricciscope.io.genes import SYMBOL_COLUMNS, to_symbols
+from ricciscope.io.parsed import parsed_json
 from ricciscope.io.tables.numerals import MISSING
 from ricciscope.io.tables.r_data import R_SUFFIXES, read_r_data
 from ricciscope.io.tables.reading import Table, read_table
@@ -73,6 +74,15 @@ def read_drugs(path: FilePath, *, sheet: str | None = None) -> pd.DataFrame:
     if rows.empty:
         raise InputError("No row names both a gene and a drug. Give DGIdb's interactions.tsv.")
     return corrected(rows)
+
+
+def catalogue_drugs() -> pd.DataFrame:
+    """As `read_drugs`, for the catalogue's table, which does not say what is approved."""
+    names = parsed_json(
+        "DGIdb 1", CATALOGUE_FILE, lambda path: read_drugs(path)[["gene", "drug"]].to_dict("list")
+    )
+    rows = pd.DataFrame(names)
+    return rows.assign(approved=pd.Series(None, rows.index, "boolean"))
 
 
 def corrected(drugs: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ricciscope.errors import InputError
 from ricciscope.io.files import FilePath, reading_as
 from ricciscope.io.genes import map_genes, mapping_receipt
+from ricciscope.io.parsed import parsed_json
 from ricciscope.io.receipts import Receipt
 from ricciscope.io.tables.reading import read_rows
 
@@ -18,6 +19,15 @@ _WEIGHT = re.compile(r"(,-?[\d.]+|;[ud])$")
 def read_gene_sets(path: FilePath, *, sheet: str | None = None) -> dict[str, frozenset[str]]:
     """Each set's genes, as current symbols. Comments, titles and empty sets are passed over."""
     return read_collection(path, sheet=sheet)[0]
+
+
+def catalogue_gene_sets(name: str) -> dict[str, list[str]]:
+    """As `read_gene_sets`, for one of the catalogue's files."""
+
+    def read(path: Path) -> dict[str, list[str]]:
+        return {title: sorted(genes) for title, genes in read_gene_sets(path).items()}
+
+    return dict(parsed_json("gene sets 1", name, read))
 
 
 def read_collection(
