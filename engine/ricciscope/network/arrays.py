@@ -168,10 +168,16 @@ class NetworkArrays:
         """With these genes cut off from all others."""
         return self.edge_subgraph(~self.edges_at(genes))
 
+    def with_strengths(self, strengths: Array) -> "NetworkArrays":
+        """The same wiring at other strengths. It shares the `adjacency`, which draws all need."""
+        other = replace(self, strengths=strengths)
+        vars(other)["adjacency"] = self.adjacency
+        return other
+
     def with_strength(self, edge: int, strength: float) -> "NetworkArrays":
         strengths = self.strengths.copy()
         strengths[edge] = strength
-        return replace(self, strengths=_checked(strengths, self))
+        return self.with_strengths(_checked(strengths, self))
 
 
 Network: TypeAlias = nx.Graph | NetworkArrays

@@ -1,7 +1,6 @@
 """Curvature between the one-step neighbourhoods of two genes."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from numbers import Real
 from threading import Lock
@@ -137,7 +136,7 @@ def edge_curvatures(topology: NetworkArrays, strengths: Array, metric: Metric) -
     bases, rows = empty_bases(topology.degrees[edges]), []  # each starts from the one before
     for own in strengths:
         measures = Measures(graph.start, graph.head, topology.shares(own))
-        lengths = replace(topology, strengths=own).lengths(metric)
+        lengths = topology.with_strengths(own).lengths(metric)
         rows.append(curvature_function(topology, measures, lengths, edges)(edges, bases))
     return np.stack(rows)
 

@@ -1,16 +1,18 @@
 """A watched pair: what its curvature rests on, and its value once edges weaken."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from ricciscope.errors import InputError, LimitError, name_some
 from ricciscope.jobs import Array, check_stop, slices
 from ricciscope.network.arrays import NetworkArrays, Pair, pair_name
-from ricciscope.perturb.routes import measure, neighbours
+from ricciscope.perturb.routes import neighbours
+from ricciscope.transport.kernel import kernel_input
 from ricciscope.transport.paths import distances_from, last_edges, way_back
 from ricciscope.transport.rerouting import CheapestFlow, Lengthenings
+from ricciscope.transport.weakening import after_weakening
 
 MAX_PAIRS = 200
 _CHANGES_AT_ONCE = 128
@@ -42,25 +44,24 @@ class WatchedPair:
     """
 
     def __init__(self, arrays: NetworkArrays, pair: Array) -> None:
-        self.arrays, self.ends, self.lengths = arrays, pair, arrays.lengths()
-        around, self.spokes = zip(*(neighbours(arrays, end) for end in pair), strict=True)
-        self.nodes = np.union1d(*around)
-        self.places = [np.searchsorted(self.nodes, genes) for genes in around]
-        row = distances_from(arrays.adjacency, self.lengths, int(pair[0]), -1)
-        via = last_edges(arrays.adjacency, self.lengths, row[None])[0]
-        self.distance, self.path = row[pair[1]], way_back(arrays.edges, via, pair[1])[1]
-        supply = self._supplies([measure(arrays, end)[None] for end in pair])[0]
-        self.flow = CheapestFlow(
-            arrays.adjacency, arrays.edges, self.lengths, row, via, self.nodes, supply
-        )
-        self.before = float(1 - self.flow.cost / self.distance)
-        self.edges_at_stake = np.unique(np.concatenate([*self.spokes, self.path, self.flow.used]))
+        graph, lengths = arrays.adjacency, arrays.lengths()
+        around, spokes = zip(*(neighbours(arrays, end) for end in pair), strict=True)
+        row = distances_from(graph, lengths, int(pair[0]), -1)
+        via = last_edges(graph, lengths, row[None])[0]
+        nodes, path = np.union1d(*around), np.array(way_back(arrays.edges, via, pair[1])[1])
+        strengths, ends = kernel_input(arrays.strengths, np.float64), kernel_input(pair, np.int64)
+        self.arrays = arrays
+        self._weakening = partial(after_weakening, graph, strengths, ends, nodes, path)
+        (distance,), _, (supply,) = self._weakening(np.zeros(2, np.int64), path[:0], np.ones(1))
+        self._flow = CheapestFlow(graph, arrays.edges, lengths, row, via, nodes, supply)
+        self.before = float(1 - self._flow.cost / distance)
+        self.edges_at_stake = np.unique(np.concatenate([*spokes, path, self._flow.used]))
         self.genes_at_stake = np.unique(arrays.edges[self.edges_at_stake])
 
     def without(self, genes: Array) -> Array:
         """The curvature with each row of genes knocked out; NaN where that disconnects the pair."""
         arcs, bounds = self.arrays.adjacency.arcs_of(genes.ravel())
-        edges = self.arrays.adjacency.edge[arcs].astype(np.int64)
+        edges = self.arrays.adjacency.edge[arcs]
         return self._after(bounds[:: genes.shape[1]], edges, np.zeros(len(genes)))
 
     def weakened(self, edges: Array, strengths: Array) -> Array:
@@ -69,48 +70,17 @@ class WatchedPair:
 
     def _after(self, start: Array, edges: Array, strengths: Array) -> Array:
         """Change i gives `edges[start[i]:start[i + 1]]` the strength `strengths[i]`."""
-        found = [np.empty(0)]
+        curvatures = np.full(len(strengths), np.nan)
+        start, edges = kernel_input(start, np.int64), kernel_input(edges, np.int64)
         for some in slices(len(strengths), _CHANGES_AT_ONCE):
             check_stop()
-            own = start[some.start : some.stop + 1]
-            found.append(self._curvatures(own - own[0], edges[own[0] : own[-1]], strengths[some]))
-        return np.concatenate(found)
-
-    def _curvatures(self, start: Array, edges: Array, strengths: Array) -> Array:
-        owners = np.arange(len(strengths)).repeat(np.diff(start))
-        with np.errstate(divide="ignore"):
-            lengths = 1 / np.sqrt(strengths)
-        distances = np.full(len(strengths), self.distance)
-        for change in np.unique(owners[(edges[:, None] == self.path).any(axis=1)]).tolist():
-            distances[change] = self._distance(edges[owners == change], lengths[change])
-        joined = np.isfinite(distances)
-        masses = []
-        for spokes in self.spokes:
-            own = np.tile(self.arrays.strengths[spokes], (len(strengths), 1))
-            entry, spoke = np.nonzero(edges[:, None] == spokes)
-            own[owners[entry], spoke] = strengths[owners[entry]]
-            masses.append(own[joined] / own[joined].sum(axis=1, keepdims=True))
-        # No mass need go further than by way of the pair itself, so an edge that long is as gone.
-        too_long = distances + sum(self.lengths[spokes].max() for spokes in self.spokes)
-        lengths = np.where(strengths > 0, lengths, too_long)
-        changes = Lengthenings(start[:-1][joined], start[1:][joined], edges, lengths[joined])
-        curvatures = np.full(len(strengths), np.nan)
-        costs = self.flow.costs_after(changes, self._supplies(masses))
-        curvatures[joined] = 1 - costs / distances[joined]
+            own, weaker = start[some.start : some.stop + 1], kernel_input(strengths[some], float)
+            distances, lengths, supplies = self._weakening(own, edges, weaker)
+            joined = np.flatnonzero(distances < np.inf)
+            changes = Lengthenings(own[joined], own[joined + 1], edges, lengths[joined])
+            costs = self._flow.costs_after(changes, supplies[joined])
+            curvatures[some.start + joined] = 1 - costs / distances[joined]
         return curvatures
-
-    def _distance(self, edges: Array, length: float) -> float:
-        """Between the two genes, when these edges have this length."""
-        lengths, (source, target) = self.lengths.copy(), self.ends.tolist()
-        lengths[edges] = length
-        return float(distances_from(self.arrays.adjacency, lengths, source, target)[target])
-
-    def _supplies(self, masses: list[Array]) -> Array:
-        """One gene's measures less the other's, as rows over `nodes`."""
-        supplies = np.zeros((len(masses[0]), len(self.nodes)))
-        supplies[:, self.places[0]] = masses[0]
-        supplies[:, self.places[1]] -= masses[1]
-        return supplies
 
 
 def watcher(arrays: NetworkArrays, pairs: Array, workers: int) -> Callable[[int], WatchedPair]:

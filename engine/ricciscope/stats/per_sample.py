@@ -1,7 +1,6 @@
 """Each sample's own curvature: the mass-action variant of Sandhu et al. 2015."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -187,7 +186,7 @@ def edge_solver(
         bases = empty_bases(topology.degrees[pairs])  # each sample starts from the one before
         for row in range(len(weights)):
             (shares,) = steps(topology, weights[[row]])
-            lengths = replace(topology, strengths=np.bincount(edge, shares) / 2).lengths(metric)
+            lengths = topology.with_strengths(np.bincount(edge, shares) / 2).lengths(metric)
             measures = Measures(start, head, shares)
             curvature[row] = curvature_function(topology, measures, lengths, pairs)(pairs, bases)
         return curvature

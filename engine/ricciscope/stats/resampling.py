@@ -45,7 +45,7 @@ class Resampling:
     strengths: Callable[[np.random.Generator], Array]
 
     def draw(self, rng: np.random.Generator) -> NetworkArrays:
-        return replace(self.network, strengths=self.strengths(rng))
+        return self.network.with_strengths(self.strengths(rng))
 
     def edge_subgraph(self, kept: Array) -> "Resampling":
         """The same draws, on only the edges that a mask marks."""

@@ -1,7 +1,5 @@
 """A screen, repeated with the strengths shuffled over the edges."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -22,7 +20,7 @@ def plan_shuffled_screens(screen: Screen, *, shuffles: int, seed: int) -> Job[pd
     pairs = arrays.pair_numbers(screen.pairs)
 
     def draw(rng: np.random.Generator) -> Array:
-        return delta(replace(arrays, strengths=rng.permutation(arrays.strengths)))
+        return delta(arrays.with_strengths(rng.permutation(arrays.strengths)))
 
     job = plan_draws(
         "Shuffling the strengths",

@@ -1,7 +1,7 @@
 """The curvature that wiring gives anyway, with the strengths shuffled over the edges."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -165,6 +165,6 @@ def shuffler(
         if keeping is not None:  # a swap leaves the others uniformly shuffled
             holder = (strengths == arrays.strengths[keeping]).argmax()
             strengths[[keeping, holder]] = strengths[[holder, keeping]]
-        return replace(arrays, strengths=strengths)
+        return arrays.with_strengths(strengths)
 
     return shuffle

@@ -117,7 +117,8 @@ def inner(function: Function) -> Function:
 
 def kernel_input(values: Array, dtype: type) -> Array:
     """In one layout, and writable, since a kernel is compiled anew for every other kind."""
-    return np.require(values, dtype, ["C", "W"])
+    values = np.ascontiguousarray(values, dtype)
+    return values if values.flags.writeable else values.copy()
 
 
 def converged(costs: Array) -> Array:

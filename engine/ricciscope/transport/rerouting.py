@@ -56,22 +56,14 @@ class CheapestFlow:
         nodes: Array,
         supply: Array,
     ) -> None:
-        order = np.argsort(distances, kind="stable")
-        number = np.empty(graph.size, np.uint32)
-        number[order] = np.arange(graph.size)
-        order = order[: np.isfinite(distances).sum()]
-        arcs, start = graph.arcs_of(order)
-        inside = Adjacency(start.astype(np.uint32), number[graph.head[arcs]], graph.edge[arcs])
-        # The tree of shortest paths is the first basis, as long as only other edges lengthen.
-        branches, jittered = via[order[1:]], lengths * (1 + np.abs(jitter(len(lengths))))
-        jittered[branches] = lengths[branches]
-        self._piece = _Piece(inside, number[edges], lengths, jittered, number[nodes])
-        self._arcs = graph_arcs(inside.start, inside.head, jittered[inside.edge])
-        self._tree, self._potential = empty_tree(inside.size), np.zeros(inside.size + 1)
-        self._tree.parent[1:-1] = number[edges[branches].sum(axis=1) - order[1:]]
-        self._tree.rise[1:-1] = -lengths[branches]
-
-        nothing = Lengthenings(np.zeros(1), np.zeros(1), np.zeros(0), np.zeros(1))
+        order, size = np.argsort(distances), int(np.count_nonzero(distances < np.inf))
+        jittered = lengths * (1 + np.abs(jitter(len(lengths))))
+        self._tree, self._potential = empty_tree(size), np.zeros(size + 1)
+        edges, nodes = kernel_input(edges, np.int64), kernel_input(nodes, np.int64)
+        self._piece = _reached(graph, edges, lengths, jittered, order, via, nodes, self._tree)
+        inside = self._piece.graph
+        self._arcs = graph_arcs(inside.start, inside.head, jittered.take(inside.edge))
+        nothing = Lengthenings(*np.zeros((3, 1), np.int64), np.zeros(1))
         costs, self._tree, self._potential, carriers = self._solved(nothing, supply[None])
         self.cost, self.used = float(costs[0]), carriers[carriers >= 0]
 
@@ -84,12 +76,47 @@ class CheapestFlow:
         piece, size = self._piece, len(self._potential)
         arcs = self._arcs._replace(length=self._arcs.length.copy())
         tree, cut = empty_tree(size - 1), empty_cut(size - 1, arcs)
-        numbers = (kernel_input(part, np.int64) for part in changes[:3])
-        changes = Lengthenings._make([*numbers, kernel_input(changes.length, np.float64)])
         costs, carriers = np.zeros(len(supplies)), np.full(size - 1, -1)
-        intact, supplies = (self._tree, self._potential), kernel_input(supplies, np.float64)
+        intact = self._tree, self._potential
         _fill_costs(costs, piece, changes, supplies, intact, (arcs, tree, cut), carriers)
         return converged(costs), tree, cut.potential, carriers
+
+
+@kernel
+def _reached(
+    graph: Adjacency,
+    edges: Array,
+    lengths: Array,
+    jittered: Array,
+    order: Array,
+    via: Array,
+    nodes: Array,
+    tree: Tree,
+) -> _Piece:
+    """The piece of as many nodes as `tree` has room for, and there its tree of shortest paths.
+
+    That is the first basis, as long as only other edges lengthen: so its own lose their jitter.
+    """
+    size, number = np.int64(tree.none), np.empty(len(order), np.uint32)
+    for place in range(len(order)):
+        number[order[place]] = place
+    start, filled = np.zeros(size + 1, np.uint32), 0
+    head, edge = np.empty_like(graph.head), np.empty_like(graph.edge)
+    for place in range(size):
+        node = order[place]
+        for arc in range(graph.start[node], graph.start[node + 1]):
+            head[filled], edge[filled] = number[graph.head[arc]], graph.edge[arc]
+            if graph.edge[arc] == via[node]:
+                jittered[via[node]] = length = lengths[via[node]]
+                tree.parent[place], tree.rise[place] = head[filled], -length
+            filled += 1
+        start[place + 1] = filled
+    ends, supplied = np.empty(edges.shape, np.uint32), np.empty(len(nodes), np.uint32)
+    for row in range(len(edges)):
+        ends[row, 0], ends[row, 1] = number[edges[row, 0]], number[edges[row, 1]]
+    for column in range(len(nodes)):
+        supplied[column] = number[nodes[column]]
+    return _Piece(Adjacency(start, head[:filled], edge[:filled]), ends, lengths, jittered, supplied)
 
 
 @kernel

@@ -10,6 +10,7 @@ edge only leads to a small subtree that cannot take the flow, the subtree change
 shift goes on, so one scan of a large cut serves many exchanges.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ _TOLERANCE = 1e-14  # for the cost of uphill flow on one edge, relative to `unit
 _JITTER = 2.5e-13
 
 
+@lru_cache(2)
 def jitter(count: int) -> Array:
     """Relative changes for lengths. Among many equal ones, pivots shift nothing and stall."""
     return np.random.default_rng(0).uniform(-_JITTER, _JITTER, count)
