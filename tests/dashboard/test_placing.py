@@ -22,6 +22,7 @@ from ricciscope.storage.editing import delete_study
 from ricciscope.storage.library import open_study
 from ricciscope.study import placement
 from ricciscope_dashboard.cli import app
+from ricciscope_dashboard.figures.placement import gene_lanes
 from ricciscope_dashboard.report.patient import render
 
 
@@ -176,3 +177,16 @@ def test_a_gene_of_sex_among_the_evidence_gets_a_caution(found, monkeypatch):
     assert not [said for said in sentences.warnings(found, "Ann") if "sex" in said]
     monkeypatch.setattr(sentences, "_OF_SEX", {gene := found.call("Ann").genes.index[0]})
     assert f"the patient's sex ({gene})" in " ".join(sentences.cautions(found, "Ann"))
+
+
+def test_a_crowded_lane_keeps_each_genes_extremes(simulated, patients, monkeypatch):
+    monkeypatch.setattr("ricciscope_dashboard.figures.placement.MOST_DOTS", 5)
+    new = expression_from_frame(patients[["Ann"]], like=simulated.measured)
+    call = placement.place(simulated, placement.NewSamples(new)).call("Ann")
+    name, _, dots = gene_lanes(call, dict.fromkeys(call.model.subtypes, "red"))[-1]
+    own = results.gene_values(call)[0].loc[:, call.model.labels == name]
+    shown = dots["x"].to_numpy().reshape(len(own), 5)
+    assert own.shape[1] > 5
+    assert shown[:, 0].tolist() == own.min(axis=1).tolist()
+    assert shown[:, -1].tolist() == own.max(axis=1).tolist()
+    assert [own.iloc[round(y)][sample] for sample, _, y in dots.to_numpy()] == dots["x"].tolist()

@@ -24,7 +24,7 @@ _SHARES = [
 ]
 _SHORT_NAME, _LINE = 6, 24  # characters
 _LANE = 0.2  # of a gene's row: the call's samples lie above its middle, the runner-up's below
-_MOST_OTHERS = 150
+MOST_DOTS = 60  # of one lane, for each gene
 
 
 def probability_bars(rows: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
@@ -42,21 +42,24 @@ def probability_bars(rows: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
 def gene_lanes(call: Call, colours: Mapping[str, str]) -> list[tuple[str, str, pd.DataFrame]]:
     """The other subtypes, the runner-up and the call: each one's name, colour and dots.
 
-    A dot has its `sample`, its value `x`, and a `y` near the number of its gene's row.
+    A dot has its `sample`, its value `x`, and a `y` near the number of its gene's row. A crowded
+    lane keeps each gene's lowest and highest, and dots at even ranks between them.
     """
     cohort, labels = results.gene_values(call)[0], call.model.labels
     first, second = call.probabilities.index[:2]
-    others = labels.index[~labels.isin([first, second])]
     lanes = [
-        ("Other subtypes", _OTHERS, others[:: len(others) // _MOST_OTHERS + 1], 0.0),
+        ("Other subtypes", _OTHERS, labels.index[~labels.isin([first, second])], 0.0),
         (second, colours[second], labels.index[labels == second], _LANE),
         (first, colours[first], labels.index[labels == first], -_LANE),
     ]
 
     def dots(samples: pd.Index, lane: float) -> pd.DataFrame:
-        rows, columns = np.indices((len(cohort), len(samples))).reshape(2, -1)
-        x, scatter = cohort[samples].to_numpy().ravel(), (columns % 3 - 1) * _LANE / 4
-        return pd.DataFrame({"sample": samples[columns], "x": x, "y": rows + lane + scatter})
+        values = cohort[samples].to_numpy()
+        ranks = np.linspace(0, len(samples) - 1, min(len(samples), MOST_DOTS)).round().astype(int)
+        rows, places = np.indices((len(cohort), len(ranks))).reshape(2, -1)
+        columns, y = values.argsort()[rows, ranks[places]], rows + lane
+        y += (places % 3 - 1) * _LANE / 4
+        return pd.DataFrame({"sample": samples[columns], "x": values[rows, columns], "y": y})
 
     return [(name, colour, dots(some, lane)) for name, colour, some, lane in lanes if len(some)]
 

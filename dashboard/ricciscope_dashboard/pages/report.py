@@ -6,7 +6,7 @@ from ricciscope.io.receipts import counted
 from ricciscope.study.comparison import usual_case
 from ricciscope_dashboard.components.base import icon, remark, row
 from ricciscope_dashboard.components.panel import heading, panel
-from ricciscope_dashboard.report import PARAMETERS, reported_in
+from ricciscope_dashboard.report.asked import PARAMETERS, reported_in
 from ricciscope_dashboard.report.sections import sections
 from ricciscope_dashboard.routing.markup import Node, data
 from ricciscope_dashboard.routing.view import Page, View

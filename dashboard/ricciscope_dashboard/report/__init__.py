@@ -1,43 +1,16 @@
 """A study's story as one HTML file, which opens offline."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
 from platform import python_version
-from typing import Any
-
-import flask
 
 from ricciscope.narrative import methods
 from ricciscope.narrative.story import Story
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard import tour
-from ricciscope_dashboard.components.perturbing import RECOMPUTED, TRIED, perturbation
 from ricciscope_dashboard.report.sections import sections
 from ricciscope_dashboard.report.templates import template
-from ricciscope_dashboard.routing.exports import attachment, file_stem
-from ricciscope_dashboard.routing.shared import THRESHOLD
-from ricciscope_dashboard.routing.view import Parameter, View
-from ricciscope_dashboard.routing.waiting import answering
 
-PARAMETERS: Sequence[Parameter[Any]] = (*tour.PARAMETERS, THRESHOLD, *TRIED, *RECOMPUTED)
 _PACKAGES = ("ricciscope", "numpy", "scipy", "pandas", "numba", "networkx", "pydeseq2", "plotly")
-
-
-def reported_in(view: View) -> Story:
-    """The tour's story, at the user's threshold and with the user's knockouts."""
-    story = tour.story_in(view)
-    if not story.group:
-        return story
-    change, recomputed = perturbation(view, TRIED), perturbation(view, RECOMPUTED)
-    return replace(
-        story,
-        threshold=view[THRESHOLD],
-        knock_out=change.knock_out,
-        dampen=change.dampen,
-        recomputed=recomputed,
-    )
 
 
 def render(story: Story) -> str:
@@ -56,10 +29,3 @@ def render(story: Story) -> str:
         versions={name: version(name) for name in _PACKAGES} | {"Python": python_version()},
         plotly=get_plotlyjs(),
     )
-
-
-def download() -> flask.Response:
-    with answering(flask.request.get_json()["address"]) as view:
-        story = reported_in(view)
-        sections(story)  # whatever is not computed yet waits as a job of its own
-        return attachment(f"{file_stem(view, 'report')}.html", lambda: render(story).encode())

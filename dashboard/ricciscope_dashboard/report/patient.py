@@ -15,7 +15,6 @@ from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.report.templates import template
 
 _MOST_BARS = 10  # more would not leave the rest its room on one sheet
-_MOST_DOTS = 60  # of one lane, for each gene
 
 
 def render(found: Placement, samples: Iterable[str]) -> str:
@@ -71,8 +70,7 @@ def _genes(call: Call, colours: Mapping[str, str]) -> dict[str, Any] | None:
 
     def dots(row: int) -> Iterable[tuple[str, list[tuple[float, int]]]]:
         for _, colour, every in lanes:
-            near = every[every["y"].round() == row].sort_values("x")
-            near = near[:: len(near) // _MOST_DOTS + 1]
+            near = every[every["y"].round() == row]
             yield colour, [(across(d.x), round(50 + 100 * (d.y - row))) for d in near.itertuples()]
 
     return {

@@ -11,11 +11,11 @@ from werkzeug.exceptions import HTTPException
 from ricciscope.errors import RicciScopeError
 from ricciscope.jobs.scheduler import NotReadyError
 from ricciscope.storage.library import default_study_id
-from ricciscope_dashboard import report
 from ricciscope_dashboard.components import gene_boxes
 from ricciscope_dashboard.pages import PAGES
 from ricciscope_dashboard.pages.place import handing_on
 from ricciscope_dashboard.pages.study import actions
+from ricciscope_dashboard.report import asked
 from ricciscope_dashboard.routing import edits, exports, uploads, waiting
 from ricciscope_dashboard.routing.fragments import explain, redraw
 from ricciscope_dashboard.server.access import asks_for_a_page
@@ -51,7 +51,7 @@ def register(app: Dash) -> None:
     server.after_request(partial(_protect, policy))
     server.add_url_rule("/fragment/<name>", view_func=redraw, methods=["POST"])
     server.add_url_rule("/export/<name>.<kind>", view_func=exports.download, methods=["POST"])
-    server.add_url_rule("/report.html", "report", report.download, methods=["POST"])
+    server.add_url_rule("/report.html", "report", asked.download, methods=["POST"])
     patients = "/<any(patient, patients):whom>.html"
     server.add_url_rule(patients, "patients", handing_on.download, methods=["POST"])
     server.add_url_rule("/study-file", "study_file", actions.download)

@@ -6,11 +6,11 @@ from ricciscope.narrative.network import not_applied, of_gene
 from ricciscope.stats.support import EdgeFilter
 from ricciscope.study.comparison import usual_case
 from ricciscope.targets.links import gene_links
-from ricciscope_dashboard import report
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.panel import heading
 from ricciscope_dashboard.pages.gene import in_patients, in_the_network
 from ricciscope_dashboard.pages.gene.scope import chosen
+from ricciscope_dashboard.report import asked
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.shared import GENE
@@ -18,7 +18,7 @@ from ricciscope_dashboard.routing.view import VALUE, Page, View
 
 
 def _draw(view: View) -> Node:
-    gene, study, story = chosen(view), view.study, report.reported_in(view)
+    gene, study, story = chosen(view), view.study, asked.reported_in(view)
     has = {
         in_the_network.edges: True,
         in_patients.expression: study.expression is not None,
@@ -39,7 +39,7 @@ def _draw(view: View) -> Node:
 
 @fragment
 def answer(view: View) -> Node:
-    story = report.reported_in(view)
+    story = asked.reported_in(view)
     return of_gene(story.network, chosen(view), EdgeFilter(story.threshold))
 
 
@@ -55,7 +55,7 @@ page = Page(
     "Gene",
     "search",
     _draw,
-    [GENE, *report.PARAMETERS],
+    [GENE, *asked.PARAMETERS],
     search={GENE: VALUE},
     usual_group=usual_case,
 )

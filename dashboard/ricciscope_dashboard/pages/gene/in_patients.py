@@ -18,7 +18,7 @@ from ricciscope_dashboard.figures import outcome as outcome_figures
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.pages.gene.scope import card, chosen, said, to_page
 from ricciscope_dashboard.pages.outcome.curves import about_groups, sentence
-from ricciscope_dashboard.report import reported_in
+from ricciscope_dashboard.report.asked import reported_in
 from ricciscope_dashboard.routing.deferring import deferred
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile

@@ -17,7 +17,7 @@ from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.receipt import contents
 from ricciscope_dashboard.components.tables import cautions, facts, short_table
 from ricciscope_dashboard.pages.gene.scope import card, chosen, said, to_page
-from ricciscope_dashboard.report import reported_in
+from ricciscope_dashboard.report.asked import reported_in
 from ricciscope_dashboard.routing.deferring import deferred
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import meanwhile

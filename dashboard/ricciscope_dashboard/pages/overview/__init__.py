@@ -3,8 +3,8 @@
 from dash import html
 
 from ricciscope.study.comparison import usual_case
-from ricciscope_dashboard import report
 from ricciscope_dashboard.pages.overview import catalogue, findings, holdings
+from ricciscope_dashboard.report import asked
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.view import Page, View
 
@@ -20,6 +20,6 @@ page = Page(
     "Overview",
     "overview",
     _draw,
-    [catalogue.GET, findings.ASKED, *report.PARAMETERS],
+    [catalogue.GET, findings.ASKED, *asked.PARAMETERS],
     usual_group=usual_case,
 )

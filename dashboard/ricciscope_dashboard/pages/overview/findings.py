@@ -18,11 +18,12 @@ from ricciscope.narrative.findings import Finding
 from ricciscope.narrative.story import STEPS, STILL_TESTING, Story
 from ricciscope.study import subtypes
 from ricciscope.study.model import Study
-from ricciscope_dashboard import report, tour
+from ricciscope_dashboard import tour
 from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.panel import graph
 from ricciscope_dashboard.figures.style import Figure, group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
+from ricciscope_dashboard.report import asked
 from ricciscope_dashboard.report.exhibits import Exhibit, edges, groups, knockouts, outcome
 from ricciscope_dashboard.routing.deferring import deferred
 from ricciscope_dashboard.routing.fragments import Draw, fragment, meanwhile
@@ -71,14 +72,14 @@ _Told: TypeAlias = tuple[Finding, Exhibit]
 
 @memoised
 def _work_out(_study: Study, choices: _Choices, stage: _Stage) -> _Told:
-    story = report.reported_in(View({key: list(values) for key, values in choices}))
+    story = asked.reported_in(View({key: list(values) for key, values in choices}))
     story = replace(story, with_chance=stage.with_chance)
     is_drawn = stage == _FIRST[stage.step]
     return story.tell(stage.step), _EXHIBITS[stage.step](story) if is_drawn else Exhibit()
 
 
 def _choices(view: View) -> _Choices:
-    own = ((one, tuple(view.query[one])) for one in report.PARAMETERS if view.has(one))
+    own = ((one, tuple(view.query[one])) for one in asked.PARAMETERS if view.has(one))
     return (PAGE, (view[PAGE],)), (STUDY, (view[STUDY],)), *own
 
 
@@ -128,7 +129,7 @@ def _leading(figure: Figure, there: Changes) -> Figure:
 def _card(step: str) -> Draw:
     def tested(view: View) -> Node:
         """Drawn again as the jobs end, which the figure beside it need not be."""
-        story = report.reported_in(view)
+        story = asked.reported_in(view)
         told, waiting = _in_turn(view, story, _Stage(step, True))
         if told:
             return _said(told[0])
@@ -158,7 +159,7 @@ def _card(step: str) -> Draw:
     @deferred(f"overview-{step}")
     def draw(view: View) -> Node:
         try:
-            story, pending = meanwhile(view, report.reported_in, bar=False)
+            story, pending = meanwhile(view, asked.reported_in, bar=False)
         except RicciScopeError:  # the banner says what is wrong
             return None
         if story is None or step not in story.steps:

@@ -11,7 +11,7 @@ from ricciscope.study.focus import origin_of
 from ricciscope_dashboard.components.base import icon, remark, row
 from ricciscope_dashboard.components.receipt import contents
 from ricciscope_dashboard.pages.menu import Need, lacking
-from ricciscope_dashboard.report import reported_in
+from ricciscope_dashboard.report.asked import reported_in
 from ricciscope_dashboard.routing.deferring import deferred
 from ricciscope_dashboard.routing.fragments import meanwhile
 from ricciscope_dashboard.routing.markup import Node, link

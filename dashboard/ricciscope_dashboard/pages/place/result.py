@@ -10,7 +10,7 @@ from ricciscope_dashboard.components.base import empty, remark
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.tables import cautions, grid, short_table
 from ricciscope_dashboard.figures.marks import rows_height
-from ricciscope_dashboard.figures.placement import gene_strips, probability_bars
+from ricciscope_dashboard.figures.placement import MOST_DOTS, gene_strips, probability_bars
 from ricciscope_dashboard.figures.style import group_colours
 from ricciscope_dashboard.figures.subtypes import sample_map
 from ricciscope_dashboard.pages.place import handing_on
@@ -102,7 +102,8 @@ def reasons(view: View) -> Node:
         *body,
         help="The genes that weigh most between the likeliest subtype and the runner-up. The call "
         "rests on up to a thousand, so even a clear one has some against it. Each dot is one of "
-        "the cohort's samples.",
+        f"the cohort's samples. Of more than {MOST_DOTS} in one colour, {MOST_DOTS} stand for all, "
+        "evenly from the lowest to the highest.",
         table=deciding_genes,
         figure=bool(count),
     )
