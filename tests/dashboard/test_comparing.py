@@ -15,7 +15,7 @@ from ricciscope.jobs import memo, scheduler
 from ricciscope.jobs.cache import ResultCache
 from ricciscope.jobs.context import changed, current
 from ricciscope.narrative import comparison as sentences
-from ricciscope.narrative.background import percent
+from ricciscope.narrative.counts import percent
 from ricciscope.narrative.uncertainty import suspended
 from ricciscope.study import analyses, comparison, screens, uncertainty
 from ricciscope_dashboard import cli

@@ -112,6 +112,16 @@ def test_the_ratios_are_the_public_function_s(asked):
     assert ("G2 expression, per SD", "Plain") in table.rows.index
 
 
+def test_the_events_of_an_adjusted_model_are_those_of_its_own_patients(asked):
+    asked = replace(asked, adjust=("age", "grade", "G17 expression"))
+    events = asked.design().patients.events
+    assert events < asked.patients.events
+    assert (
+        f"estimates from {events} events"
+        in tables.ratios(outcome_ratios.ratios(asked)).cautions[-1]
+    )
+
+
 def test_an_edge_never_has_a_bare_p(asked):
     split = Split("edge", EDGE)
     found = outcome.groups(asked, split)

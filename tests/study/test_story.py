@@ -5,10 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ricciscope.io.expression import expression_from_frame
 from ricciscope.narrative import methods
 from ricciscope.narrative.story import STEPS, story_of
 from ricciscope.study import comparison
 from ricciscope.study.inputs import Inputs
+from ricciscope.study.model import Study
 from viewing import from_the_cache
 
 
@@ -53,6 +55,21 @@ def test_shuffled_labels_are_not_said_to_separate(simulated):
     shuffled = np.random.default_rng(0).permutation(simulated.labels)
     study = replace(simulated, sheet=pd.DataFrame({"subtype": shuffled}, simulated.sheet.index))
     assert story_of(study).tell("subtypes").sentence.startswith("The groups mix")
+
+
+def test_groups_that_are_cut_coarser_are_not_said_to_mix(simulated):
+    sentence = replace(story_of(simulated), k=1).tell("subtypes").sentence
+    assert sentence.startswith("The clusters hardly match the groups")
+
+
+def test_the_methods_name_the_transform_that_counts_got():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(200, (4, 3)), list("ABCD"), list("stu"))
+    measured = expression_from_frame(counts, scale="counts")
+    assert measured.normalisation.trend is None
+    study = Study("few", "Few", "", inputs=Inputs(measured=measured))
+    assert methods.paragraph(story_of(study)).endswith(
+        "size factors and transformed to log2(x + 1)."
+    )
 
 
 @pytest.mark.slow
@@ -101,7 +118,7 @@ def test_a_study_with_a_control_is_told_as_its_case_against_it(paired):
     assert "p =" not in at_once
     p = comparison.compare(comparison.contrast(paired)).p_value
     assert f"(p = {p:.3g})" in story.tell("comparison").sentence
-    assert "swapping each patient's samples at random 999 times" in methods.paragraph(story)
+    assert "swapping each patient's two samples at random, 999 times" in methods.paragraph(story)
 
 
 @pytest.mark.slow

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.jobs import Array
-from ricciscope.narrative.outcome import capital, interval, subject
+from ricciscope.narrative.outcome import interval, subject
+from ricciscope.narrative.words import capital
 from ricciscope.outcome.curves import HIGHER, LOWER
 from ricciscope.results.table import ResultTable
 from ricciscope.study.outcome import Groups

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.columns.perturb import IN_SCREENS
-from ricciscope.narrative.background import name_of
+from ricciscope.narrative.words import name_of
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
 from ricciscope_dashboard.figures.style import (
     DIVERGING,

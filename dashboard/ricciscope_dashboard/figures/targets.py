@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ricciscope.narrative.background import percent
+from ricciscope.narrative.counts import percent
 from ricciscope.stats.permutation import LEVEL
 from ricciscope_dashboard.figures.marks import with_remarks
 from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, bare_axis, figure, plain

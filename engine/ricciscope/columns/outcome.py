@@ -1,6 +1,7 @@
 """Columns about what became of patients."""
 
 from ricciscope.columns.column import Column
+from ricciscope.columns.stats import COMPARISON
 
 _BAND = "The 95% interval's {} end."
 Z = (
@@ -27,9 +28,7 @@ OUTCOME = {
     "term": Column("What", "Numbers count per standard deviation (SD).", wide=True),
     "model": Column("Model", "What else the regression allows for."),
     "p": Column("p", "Wald's test; two-sided.", ".2g"),
-    "q": Column(
-        "FDR (q)", "The share of findings at least this strong that chance would explain.", ".2g"
-    ),
+    "q": COMPARISON["q_value"]._replace(label="FDR (q)", format=".2g"),
     "way": Column("Higher goes with", "The direction of the tie."),
     "source": Column("Score from", "What the score is fitted to.", wide=True),
     "concordance": Column("Concordance", CONCORDANCE, ".3f"),

@@ -1,6 +1,7 @@
 """Columns about new patients beside a cohort."""
 
 from ricciscope.columns.column import Column
+from ricciscope.columns.network import NETWORK
 
 PLACEMENT = {
     "new_sample": Column("New sample", "The sample that was placed."),
@@ -21,7 +22,7 @@ PLACEMENT = {
     "name": Column("Subtype", "One of the cohort's labels."),
     "standing": Column("Standing", "Whether it is the call, a rival, too rare or ruled out."),
     "size": Column("In the cohort", "How many of its samples have this label.", "d"),
-    "gene": Column("Gene", "The gene's symbol."),
+    "gene": NETWORK["gene"],
     "speaks_for": Column("Speaks for", "The subtype whose mean the sample's value is nearer to."),
     "pull": Column("Weight", "What it adds to the log odds of the call to the runner-up.", "+.3f"),
 }

@@ -1,6 +1,7 @@
 """Columns of the simulated examples."""
 
 from ricciscope.columns.column import Column
+from ricciscope.columns.stats import STATISTICS
 
 TOYS = {
     "bridge": Column("Bridge", "Whether the edge joins the two communities."),
@@ -9,7 +10,7 @@ TOYS = {
     "path_length": Column("Length", "The path's edges.", "d"),
     "time": Column("Time", "Time since the start.", ".2f"),
     "topology": Column("Wiring", "How the genes are joined."),
-    "mean_curvature": Column("Mean κ", "Mean one-step curvature.", "+.4f"),
+    "mean_curvature": STATISTICS["mean_curvature"],
     "entropy_rate": Column(
         "Entropy rate", "How uncertain a random walk's next step is, in the long run.", ".3f"
     ),

@@ -6,10 +6,10 @@ import pandas as pd
 
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.counts import agreeing, out_of
+from ricciscope.narrative.counts import agreeing, out_of, percent, so_many
 from ricciscope.narrative.focus import NO_P_VALUE
-from ricciscope.narrative.outcome import capital
 from ricciscope.narrative.uncertainty import FIRM, share_as_count
+from ricciscope.narrative.words import capital, name_of
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.stats.permutation import LEVEL
 from ricciscope.stats.screen_background import ScreenBackground
@@ -24,11 +24,6 @@ NOT_SHUFFLED = "Not compared with shuffled strengths: wiring alone may give thes
 _NAME_A_PAIR = "A pair that you name beforehand does get them."
 
 
-def name_of(screened: str | Pair) -> str:
-    """A screened gene or edge, as text."""
-    return pair_name(screened) if isinstance(screened, tuple) else screened
-
-
 def of_background(found: ScreenBackground | None) -> str:
     """What a sentence that has counted the effects goes on to say."""
     if found is None or found.candidates.empty:
@@ -36,7 +31,7 @@ def of_background(found: ScreenBackground | None) -> str:
     if not found.tested:
         return f" Wiring alone gives {_by_wiring(found)}.{_without_p(found)}"
     held = int((found.beyond["q"] <= LEVEL).sum())
-    holding = f"; {_some(held, 'holds', 'hold')} up once every test is counted"
+    holding = f"; {so_many(held, 'holds', 'hold')} up once every test is counted"
     return (
         f" {capital(_against_chance(found, f' (p ≤ {LEVEL})'))}{holding * bool(len(found.beyond))}."
     )
@@ -142,7 +137,7 @@ def why_untested(origin: Origin) -> list[str]:
 
 def _against_chance(found: ScreenBackground, defined: str) -> str:
     return (
-        f"{_some(len(found.beyond), 'goes', 'go')} beyond wiring{defined}, "
+        f"{so_many(len(found.beyond), 'goes', 'go')} beyond wiring{defined}, "
         f"where chance would give {found.by_chance.mean():,.1f}"
     )
 
@@ -157,18 +152,3 @@ def _by_wiring(found: ScreenBackground) -> str:
 def _without_p(found: ScreenBackground) -> str:
     several = found.pair is None and len(found.screen.pairs) > 1
     return f" This data chose {'the pairs' if several else 'the pair'}, so there is no p-value."
-
-
-def _some(count: int, singular: str, plural: str) -> str:
-    return f"{f'{count:,}' if count else 'none'} {agreeing(count, singular, plural)}"
-
-
-def percent(share: float) -> str:
-    """Rounding never makes it none or all.
-
-    >>> [percent(share) for share in (0, 0.001, 0.457, 0.999, 1)]
-    ['0%', 'under 1%', '46%', 'over 99%', '100%']
-    """
-    if 0 < share < 0.01:
-        return "under 1%"
-    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"

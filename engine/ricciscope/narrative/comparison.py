@@ -11,6 +11,7 @@ from ricciscope.io.receipts import counted
 from ricciscope.narrative.counts import agreeing, out_of
 from ricciscope.narrative.durations import duration
 from ricciscope.narrative.network import at_threshold
+from ricciscope.narrative.words import AT_THE_RATE, capital, extremes, name_of
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.flow import RicciFlow
 from ricciscope.stats.all_pairs import AllPairs, passes_over_pairs
@@ -44,7 +45,7 @@ LEVELS_ONLY = "This measure follows levels of expression, not correlations, and 
 OWN_SIZE = (
     "Fewer patients give larger correlations, so groups compare edge by edge only at equal n."
 )
-SMALLEST = "The smallest group is always itself, so its 0% and 100% show no certainty."
+SMALLEST = "The smallest group keeps all its patients, so its 0% and 100% show no certainty."
 
 _DELTA, _P = COMPARISON["difference"].write, COMPARISON["p_value"].write
 _ALLOWING = "allowing for the groups' sizes"
@@ -81,13 +82,17 @@ def departures(chosen: Contrast) -> str:
     return f" This is with {name_some(named)}." if named else ""
 
 
+def permuting(result: Comparison) -> str:
+    how = "swapping each patient's two samples" if result.groups.paired else "mixing the patients"
+    return f"{how} at random, {counted(result.permutations, 'time')}"
+
+
 def chance(result: Comparison) -> str:
     """Where the p-value comes from, and what it cannot show."""
-    how = "swapping each patient's two samples" if result.groups.paired else "mixing the patients"
     return (
-        f"From {how} at random, {counted(result.permutations, 'time')}; two-sided. The least p "
-        f"possible here is about {result.smallest_p:.2g}. In small groups even a large change is "
-        "often missed, so a large p does not show that the groups are alike."
+        f"From {permuting(result)}; two-sided. The least p possible here is about "
+        f"{result.smallest_p:.2g}. In small groups even a large change is often missed, so a large "
+        "p does not show that the groups are alike."
     )
 
 
@@ -133,14 +138,11 @@ def discoveries(table: pd.DataFrame, noun: str) -> str:
     if "q_value" not in table:
         return "It is not tested."
     found = int((table["q_value"] <= LEVEL).sum())
-    some = out_of(found, len(table), noun, "differs", "differ").capitalize()
-    rate = f"at a false discovery rate of {LEVEL:.0%}"
+    some = capital(out_of(found, len(table), noun, "differs", "differ"))
     if "difference" in table:  # many share the least q, and the larger change then comes first
         table = table.sort_values("difference", key=abs, ascending=False, kind="stable")
     firmest = table["q_value"].sort_values(kind="stable").index[:found]
-    names = map(pair_name, firmest) if firmest.nlevels > 1 else firmest
-    which = f": {name_some(names, most=3)}" if found else ""
-    return f"{some} {rate}{which}."
+    return f"{some} {AT_THE_RATE}{': ' * bool(found)}{name_some(map(name_of, firmest), most=3)}."
 
 
 def design(groups: TwoGroups, case: str, control: str) -> str:
@@ -214,13 +216,10 @@ def cohort_left_out(title: str, reason: Exception) -> str:
 def samples(curvature: pd.Series, labels: pd.Series) -> str:
     """The groups with the highest and lowest median; of one group, such samples."""
     medians = curvature.groupby(labels).median()
-    grouped, write = len(medians) > 1, COMPARISON["sample_curvature"].write
-    values = medians if grouped else curvature
-    return (
-        f"{'The median curvature of a sample' if grouped else 'Curvature'} is highest in "
-        f"{values.idxmax()} ({write(values.max())}) and lowest in {values.idxmin()} "
-        f"({write(values.min())})."
-    )
+    write = COMPARISON["sample_curvature"].write
+    if len(medians) > 1:
+        return f"The median curvature of a sample is {extremes(medians, write, 'group')}."
+    return f"Curvature is {extremes(curvature, write, 'sample')}."
 
 
 def flow(result: RicciFlow, group: str) -> str:

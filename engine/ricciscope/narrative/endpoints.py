@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ricciscope.errors import AmbiguousError, InputError, name_some
 from ricciscope.io.clinical.headings import OF_DEATH, heading
 from ricciscope.io.receipts import Receipt, counted, listing, note
+from ricciscope.narrative.words import time_in
 from ricciscope.outcome.observed import Endpoint, Outcome
 from ricciscope.study import endpoints, tumours
 from ricciscope.study.model import Study
@@ -28,9 +29,7 @@ def in_numbers(found: Outcome) -> str:
 def follow_up(found: Outcome) -> str:
     if (median := found.median_follow_up()) is None:
         return "unknown, as too few were followed without the event"
-    number = f"{median:,.0f}" if median >= 100 else f"{median:.3g}"
-    unit = found.unit.removesuffix("s") if number == "1" else found.unit
-    return f"{number} {unit or '(the unit is not stated)'}"
+    return time_in(found.unit, median) + " (the unit is not stated)" * (not found.unit)
 
 
 def as_read(endpoint: Endpoint) -> str:

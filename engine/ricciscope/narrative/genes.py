@@ -5,6 +5,7 @@ import pandas as pd
 from ricciscope.columns.samples import SAMPLES
 from ricciscope.errors import name_some
 from ricciscope.narrative.counts import agreeing
+from ricciscope.narrative.words import AT_THE_RATE, extremes
 from ricciscope.network.arrays import pair_name
 from ricciscope.perturb.ranking import Screen
 from ricciscope.stats.permutation import LEVEL
@@ -28,12 +29,7 @@ def of_expression(gene: str, values: pd.Series, labels: pd.Series) -> str:
     start = f"The median expression of {gene} is"
     if len(medians) < 2:
         return f"{start} {write(values.median())}."
-    if medians.nunique() == 1:
-        return f"{start} {write(medians.iloc[0])} in every group."
-    return (
-        f"{start} highest in {medians.idxmax()} ({write(medians.max())}) and lowest in "
-        f"{medians.idxmin()} ({write(medians.min())})."
-    )
+    return f"{start} {extremes(medians, write, 'group')}."
 
 
 def of_no_effect(screen: Screen, gene: str) -> str:
@@ -56,7 +52,6 @@ def of_measures(gene: str, measures: pd.DataFrame, case: str, control: str) -> s
     between, place = f"between {case} and {control}", f"{gene}'s place in the network"
     if "q_value" not in measures:
         return f"The difference in {place} {between} is not tested."
-    rate = f"at a false discovery rate of {LEVEL:.0%}"
     if not len(found := measures.index[measures["q_value"] <= LEVEL]):
-        return f"No measure of {place} differs {between} {rate}."
-    return f"{place} differs {between} {rate}, by: {'; '.join(found)}."
+        return f"No measure of {place} differs {between} {AT_THE_RATE}."
+    return f"{place} differs {between} {AT_THE_RATE}, by: {'; '.join(found)}."

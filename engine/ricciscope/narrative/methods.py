@@ -10,12 +10,14 @@ from ricciscope.network.arrays import pair_name
 from ricciscope.network.dynamic import CRITICAL_CURVATURE, SCALES
 from ricciscope.network.weighting import MIN_STRENGTH
 from ricciscope.perturb.effects import EFFECT_THRESHOLD
-from ricciscope.samples.methods import CONSENSUS
+from ricciscope.samples.methods import CONSENSUS, WASSERSTEIN
 from ricciscope.stats.wiring import ROUND
 from ricciscope.study.inputs import GENE_CHOICES, TOPOLOGIES
+from ricciscope.study.outcome import groups
 
+_STABILISED = "Counts were filtered and put through DESeq2's variance-stabilising transform."
 _PREPARED = {
-    "counts": "Counts were filtered and put through DESeq2's variance-stabilising transform.",
+    "counts": "Counts were filtered, divided by size factors and transformed to log2(x + 1).",
     "linear": "Expression values were transformed to log2(x + 1).",
     "log": "Expression values came on a log scale.",
     "centred": "Expression values came centred on 0.",
@@ -32,7 +34,7 @@ def paragraph(story: Story) -> str:
     study, steps = story.study, story.steps
     parts = ["All data were simulated."] * study.simulated
     if scale := study.settings.scale:
-        parts.append(_PREPARED[scale])
+        parts.append(_STABILISED if study.measured.normalisation.trend else _PREPARED[scale])
     if "subtypes" in steps:
         parts.append(_clustering(story))
     if "comparison" in steps:
@@ -83,7 +85,7 @@ def data_credits(story: Story) -> list[str]:
 def _clustering(story: Story) -> str:
     found = story.clustering
     start = f"The {len(found.labels):,} samples were"
-    if found.method != "wasserstein":
+    if found.method != WASSERSTEIN:
         how = f"{how_found(found)} (seed {found.seed})"
         voters = f" {_CONSENSUS}" * (found.method == CONSENSUS)
         return f"{start} divided into {counted(found.k, 'cluster')} by {how}.{voters}"
@@ -110,10 +112,9 @@ def _comparison(story: Story) -> str:
     if chosen.groups.unequal:
         parts.append("As the groups differ in size, Δ is less its mean under permutation.")
     if result.permutations:
-        how = "swapping each patient's samples" if chosen.groups.paired else "mixing the patients"
         parts.append(
-            f"Two-sided p-values came from {how} at random {result.permutations} times (seed "
-            f"{result.seed}), and false discovery rates from those permutations, pooled over edges."
+            f"Two-sided p-values came from {comparison.permuting(result)} (seed {result.seed}), "
+            "and false discovery rates from those permutations, pooled over edges."
         )
     return " ".join(parts)
 
@@ -142,11 +143,12 @@ def _network(story: Story) -> str:
 
 
 def _curvature(story: Story) -> str:
+    where = " of the largest piece" * bool(story.critical.network.pieces.any())
     return (
         "With edge lengths of 1/√strength, dynamic Ollivier-Ricci curvature (Elkin et al. 2024, "
         "doi 10.1038/s41598-023-49930-4) was computed by exact optimal transport, on a grid of "
         f"{len(SCALES)} scales from {SCALES[0]:.2g} to {SCALES[-1]:g}. The critical scale, the "
-        f"last before any edge reached {CRITICAL_CURVATURE}, was "
+        f"last before any edge{where} reached {CRITICAL_CURVATURE}, was "
         f"{story.critical.critical_scale:.3g}; the filter kept edges with a curvature of "
         f"{story.threshold:g} or more there. What wiring gives an edge was its mean curvature at "
         f"that scale over {ROUND} shuffles of the strengths over the edges."
@@ -194,5 +196,8 @@ def _outcome(story: Story) -> str:
     observed = story.question.outcome
     if story.split.is_curvature:
         return outcome_risk.methods(story.question)
-    tests = "an exact test and logistic" if observed.time is None else "the log-rank test and Cox"
+    tests = "the log-rank test and Cox"
+    if observed.time is None:
+        two = len(groups(story.question, story.split).summary) == 2
+        tests = f"{'an exact' if two else 'a permutation'} test and logistic"
     return f"The groups were compared on “{observed.name}” by {tests} regression."

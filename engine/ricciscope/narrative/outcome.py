@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from ricciscope.columns.column import written
 from ricciscope.columns.outcome import OUTCOME
+from ricciscope.columns.stats import in_a_sentence
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.counts import agreeing, out_of
-from ricciscope.network.arrays import pair_name
+from ricciscope.narrative.counts import agreeing, out_of, percent
+from ricciscope.narrative.words import AT_THE_RATE, capital, name_of, time_in
 from ricciscope.outcome.curves import HIGHER, LOWER
 from ricciscope.outcome.observed import Outcome
 from ricciscope.stats.permutation import LEVEL
@@ -17,12 +19,6 @@ from ricciscope.study.outcome_screen import Rivals
 
 RESEARCH = "For research. This describes groups of patients, and gives no prognosis for a person."
 _P = OUTCOME["p"].write
-
-
-def capital(text: str) -> str:
-    """A first word such as p53 or mTOR stays as it is."""
-    word = text.partition(" ")[0].rstrip(",:")
-    return text[0].upper() + text[1:] if word.isalpha() and word.islower() else text
 
 
 def subject(outcome: Outcome) -> str:
@@ -138,7 +134,7 @@ def against_expression(found: Ratios) -> str:
     )
     said = (
         f"Of {among}, {found.closest[0]} follows this curvature most "
-        f"closely in expression (r = {OUTCOME['low'].write(found.closest[1])})."
+        f"closely in expression (r = {written(found.closest[1], '.2f')})."
     )
     beyond = found.rows[found.rows.index.get_level_values("model") == BEYOND].dropna(subset="ratio")
     if beyond.empty:
@@ -157,11 +153,11 @@ def interval(value: float, low: float, high: float) -> str:
     >>> interval(0.572, 0.431, 0.76), interval(1234.6, 0.0004, 3e9)
     ('0.57 (0.43 to 0.76)', '1,235 (0.0004 to 3e+09)')
     """
-    written = (
+    texts = (
         f"{one:.2f}" if 0.095 <= one < 10 else f"{one:,.0f}" if 10 <= one < 1e6 else f"{one:.2g}"
         for one in (value, low, high)
     )
-    return "no finite estimate" if np.isnan(value) else "{} ({} to {})".format(*written)
+    return "no finite estimate" if np.isnan(value) else "{} ({} to {})".format(*texts)
 
 
 def about_groups(found: Groups) -> list[str]:
@@ -173,28 +169,31 @@ def about_groups(found: Groups) -> list[str]:
 
 def strongest(asked: Question, rows: pd.DataFrame, kind: str) -> str:
     """A screen of each "edge" or "gene": how many stand out, once that is known, and the first."""
-    name = place if isinstance(place := rows.index[0], str) else pair_name(place)
+    name = name_of(rows.index[0])
     if "q" not in rows:
         said = (
             f"Of {counted(len(rows), kind)}, none is more tied to {_to(asked.outcome)} than {name}."
         )
     else:
-        first = "strongest" if (q := rows["q"].iloc[0]) <= LEVEL else "nearest"
-        said = f"{discoveries(asked, rows, kind)} The {first} is {name} (q = {_P(q)})."
+        said = f"{discoveries(asked, rows, kind)} {_first(rows)} (q = {_P(rows['q'].iloc[0])})."
     return said + allowing(asked)
 
 
 def discoveries(asked: Question, rows: pd.DataFrame, kind: str) -> str:
     count = int((rows["q"] <= LEVEL).sum())
     some = capital(out_of(count, len(rows), kind, "is", "are"))
-    return f"{some} tied to {_to(asked.outcome)} at a false discovery rate of {LEVEL:.0%}."
+    return f"{some} tied to {_to(asked.outcome)} {AT_THE_RATE}."
 
 
 def by_expression(asked: Question, rows: pd.DataFrame) -> str:
     """The screen's control."""
     said = discoveries(asked, rows, "gene")
+    return f"By expression alone, {in_a_sentence(said)} {_first(rows)}."
+
+
+def _first(rows: pd.DataFrame) -> str:
     first = "strongest" if rows["q"].iloc[0] <= LEVEL else "nearest"
-    return f"By expression alone, {said[0].lower()}{said[1:]} The {first} is {rows.index[0]}."
+    return f"The {first} is {name_of(rows.index[0])}"
 
 
 def _to(outcome: Outcome) -> str:
@@ -211,11 +210,8 @@ def _tie(found: Groups, z: float, *, clear: bool) -> str:
 def _figure(found: Groups, group: str) -> str:
     row, unit = found.summary.loc[group], found.question.outcome.unit
     if "share" in row:
-        return f"{row['share']:.0%}"
-    if np.isnan(row["median"]):
-        return "not reached"
-    time = f"{row['median']:,.0f}" if row["median"] >= 100 else f"{row['median']:.3g}"
-    return f"{time} {unit.removesuffix('s') if time == '1' else unit}".strip()
+        return percent(row["share"])
+    return "not reached" if np.isnan(row["median"]) else time_in(unit, row["median"])
 
 
 def _extremes(found: Groups) -> str:

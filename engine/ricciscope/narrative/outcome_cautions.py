@@ -35,9 +35,10 @@ def about_ratios(found: Ratios) -> list[str]:
             "alike, or all come before those on the other."
         )
     adjusted = rows[(rows["model"] == ADJUSTED) & (rows["role"] != "control")]
-    if len(adjusted):
-        said += about_covariates(asked, adjusted["patients"].min())
-    if len(adjusted) * _EVENTS_PER_TERM > (events := asked.patients.events):
+    if adjusted.empty:
+        return said
+    said += about_covariates(asked, adjusted["patients"].min())
+    if len(adjusted) * _EVENTS_PER_TERM > (events := adjusted["events"].min()):
         what = "patients in the smaller class" if asked.outcome.time is None else "events"
         said.append(
             f"The adjusted model makes {counted(len(adjusted), 'estimate')} from {events} {what}. "

@@ -1,22 +1,16 @@
 """How samples differ in their own curvature, in plain words."""
 
-from collections.abc import Iterable
-
 import pandas as pd
 
 from ricciscope.columns.patients import PATIENTS
 from ricciscope.io.receipts import counted
-from ricciscope.narrative import cautions
 from ricciscope.narrative.counts import agreeing
+from ricciscope.narrative.words import name_of
 from ricciscope.network.arrays import Metric, Pair, pair_name
 from ricciscope.study.patients import FEWEST_IN_GROUP, Patient
 
 KINDS = {"hop": "one-step, hop", "weighted": "one-step, weighted"}
 DESCRIBES = "For research. This gives no prognosis for a person."
-_NOT_THE_FUSION = (
-    "The EWSR1–FLI1 edge is not the fusion. It is a database interaction between the normal "
-    "proteins, and its curvature here follows the expression of the genes around them."
-)
 
 _WRITE = PATIENTS["own"].write
 
@@ -58,14 +52,9 @@ def one_row(name: str | Pair, row: pd.Series) -> str:
     """A gene's or an edge's departure."""
     low, high = _WRITE(row["usual_low"]), _WRITE(row["usual_high"])
     return (
-        f"{name if isinstance(name, str) else pair_name(name)} has κ {_WRITE(row['own'])} here, "
+        f"{name_of(name)} has κ {_WRITE(row['own'])} here, "
         f"{'outside' if row['outside'] else 'within'} the others' usual range of {low} to {high}."
     )
-
-
-def about_fusion(edges: Iterable[Pair]) -> list[str]:
-    """The usual caution speaks of correlation, which one sample does not have."""
-    return [_NOT_THE_FUSION for _ in cautions.about_fusion(edges)]
 
 
 def about_group(found: Patient) -> list[str]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.background import percent
+from ricciscope.narrative.counts import percent
 from ricciscope.samples.call import Call
 from ricciscope.samples.subtype_model import CONFIDENCE, FEWEST_TO_RULE_OUT, SubtypeModel
 from ricciscope.study.model import Study, span
@@ -178,7 +178,7 @@ def accuracy(model: SubtypeModel, *, by_ranks: bool = False) -> str:
     right, clear = model.predicted == model.labels, model.sureness >= CONFIDENCE
     overall = (
         f"Held out in turn, {right.sum():,} of the cohort's {len(right):,} labelled samples "
-        f"({model.accuracy:.0%}) got their own subtype"
+        f"({percent(model.accuracy)}) got their own subtype"
     )
     split = (
         f": {right[clear].sum():,} of the {clear.sum():,} whose call had a probability of "

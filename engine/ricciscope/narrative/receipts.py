@@ -5,6 +5,7 @@ from itertools import pairwise
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import Receipt, counted, items_of, listing, note
 from ricciscope.narrative import durations
+from ricciscope.narrative.words import capital
 from ricciscope.network.arrays import pair_name
 from ricciscope.network.centred import CENTRED
 from ricciscope.network.weighting import MIN_SAMPLES
@@ -32,10 +33,9 @@ def in_a_sentence(study: Study) -> str:
         edges = study.network_sizes["edges"]
         alike = f"a network of {counted(edges.max(), 'edge')}"
         parts.append(alike if edges.nunique() == 1 else f"networks of {span(edges)} edges")
-    held = name_some(parts)
     warnings = sum(entry["warning"] for notes in study.receipt.values() for entry in notes)
     check = {0: "", 1: " One thing needs a look."}.get(warnings, f" {warnings} things need a look.")
-    return f"{held[0].upper()}{held[1:]}.{check}"
+    return f"{capital(name_some(parts))}.{check}"
 
 
 def about_samples(study: Study) -> Receipt:

@@ -8,7 +8,7 @@ import pandas as pd
 from ricciscope.columns.replication import REPLICATION
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.counts import agreeing, out_of
+from ricciscope.narrative.counts import agreeing, out_of, so_many
 from ricciscope.narrative.network import at_threshold
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.stats.permutation import LEVEL
@@ -74,8 +74,8 @@ def of_candidates(rows: pd.DataFrame) -> str:
         return "No knockout has an effect in the first cohort and was screened in the second."
     again = int(rows["recurs"].sum())
     sentence = (
-        f"Of the {counted(len(rows), 'candidate')} that both cohorts screen, {again or 'none'} "
-        f"{agreeing(again, 'has', 'have')} an effect in the second too"
+        f"Of the {counted(len(rows), 'candidate')} that both cohorts screen, "
+        f"{so_many(again, 'has', 'have')} an effect in the second too"
     )
     if "appears" not in rows:
         return f"{sentence}."

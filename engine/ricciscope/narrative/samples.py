@@ -84,9 +84,11 @@ def circularity(study: Study) -> list[str]:
 def suggestion(study: Study, found: Clusterings) -> str:
     """The suggested number of clusters, and whether it is stable."""
     k, method = found.suggested_k, _method(study, found.at())
+    tried = f"up to {found.evidence.index.max()}"
     if found.evidence.loc[k, "stable"]:
-        return f"Resampling suggests {k} clusters{method}: the most at which every cluster holds."
-    return f"At no number do all clusters{method} hold under resampling; {k} comes nearest."
+        why = f"the most, {tried}, at which every cluster holds"
+        return f"Resampling suggests {k} clusters{method}: {why}."
+    return f"At no number {tried} do all clusters{method} hold under resampling; {k} comes nearest."
 
 
 def other_levels(found: Clusterings) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from ricciscope.columns.perturb import PERTURB
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.background import name_of, of_background
+from ricciscope.narrative.background import of_background
 from ricciscope.narrative.counts import out_of
+from ricciscope.narrative.words import capital, name_of
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.perturb.doubles import DoubleKnockouts
 from ricciscope.perturb.effects import DISCONNECTED, EFFECT_THRESHOLD
@@ -33,7 +34,7 @@ def of_candidates(screen: Screen, background: ScreenBackground | None = None) ->
     """
     found = screen.candidates
     some = out_of(len(found), len(screen.delta), "knockout", "changes", "change")
-    start = f"{some.capitalize()} the curvature of a watched pair"
+    start = f"{capital(some)} the curvature of a watched pair"
     if found.empty:
         return f"{start}."
     start += f"{', as in the paper' * are_the_papers(found.index)}."
@@ -76,7 +77,8 @@ def of_doubles(doubles: DoubleKnockouts, pair: Pair) -> str:
         return f"Knocking out both {both} disconnects {name}, which neither does alone."
     differ = int((table["excess"].abs() > EFFECT_THRESHOLD).sum())
     if not differ:
-        return f"No two candidates move the curvature of {name} by more or less than their sum."
+        whom = "of those combined" if doubles.left_out else "candidates"
+        return f"No two {whom} move the curvature of {name} by more or less than their sum."
     joint, total = map(PERTURB["delta"].write, top[["joint", "sum"]])
     return (
         f"For {differ:,} of {counted(len(table), 'double knockout')}, the change in the curvature "

@@ -7,8 +7,8 @@ import pandas as pd
 from ricciscope.columns.perturb import BACKGROUND
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.background import of_funnels_start, of_shortlisted, percent
-from ricciscope.narrative.counts import out_of
+from ricciscope.narrative.background import of_funnels_start, of_shortlisted
+from ricciscope.narrative.counts import out_of, percent
 from ricciscope.narrative.focus import of_origin
 from ricciscope.stats.permutation import LEVEL
 from ricciscope.study.focus import Origin

@@ -8,7 +8,7 @@ from ricciscope.columns.network import NETWORK
 from ricciscope.columns.uncertainty import UNCERTAINTY
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.counts import agreeing
+from ricciscope.narrative.counts import agreeing, percent, so_many
 from ricciscope.narrative.network import at_threshold, of_perturbation
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.perturb.effects import Perturbation
@@ -103,7 +103,7 @@ def of_genes(
         but = f", but {f'only {sure}' if sure else 'none'} over the whole 95% range"
     return (
         f"Of the {counted(len(passing), 'edge')} {which} that the filter keeps"
-        f"{at_threshold(threshold)}, {firm or 'none'} {agreeing(firm, 'passes', 'pass')} in "
+        f"{at_threshold(threshold)}, {so_many(firm, 'passes', 'pass')} in "
         f"{FIRM:.0%} of resamples{but}. {counts}."
     )
 
@@ -115,7 +115,7 @@ def of_every_edge(table: pd.DataFrame, threshold: float, resamples: int) -> str:
         return f"No edge passes the filter{at_threshold(threshold)}."
     return (
         f"The {counted(len(passing), 'edge')} that the filter keeps{at_threshold(threshold)} "
-        f"{agreeing(len(passing), 'passes', 'pass')} again in {passing.mean():.0%} of "
+        f"{agreeing(len(passing), 'passes', 'pass')} again in {percent(passing.mean())} of "
         f"{resamples} resamples on average; {(passing >= FIRM).sum():,} of them in {FIRM:.0%} or "
         "more."
     )

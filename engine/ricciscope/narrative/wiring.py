@@ -40,7 +40,8 @@ def of_parts(network: GroupNetwork, edge: Pair) -> str:
     strength = arrays.strengths[arrays.edge_number(edge)]
     shares = {"weak ": arrays.strengths > strength, "strong ": arrays.strengths < strength}
     size = "".join(word for word, others in shares.items() if others.mean() > 0.75)
-    kind = "strength" if network.perturbation.dampens(edge) else "correlation"
+    dampened = network.perturbation.dampens(edge)
+    kind, measure = ("strength", "strength") if dampened else ("correlation", "|r|")
     sources = {
         "wiring": "the wiring",
         "own": f"its own {size}{kind}",
@@ -50,7 +51,7 @@ def of_parts(network: GroupNetwork, edge: Pair) -> str:
     origin = f"owes most to {sources[main]}" if main else "has no one main source"
     return (
         f"{pair_name(edge)}'s curvature of {_WRITTEN(found.observed)} {origin}: wiring gives "
-        f"{_WRITTEN(found.wiring)}, its |r| of {NETWORK['strength'].write(strength)} "
+        f"{_WRITTEN(found.wiring)}, its {measure} of {NETWORK['strength'].write(strength)} "
         f"{_changes(found.own, 's')}, and its surroundings {_changes(found.surroundings, '')}."
     )
 

@@ -14,7 +14,7 @@ from ricciscope.narrative import comparison as sentences
 from ricciscope.narrative.cautions import about_fusion
 from ricciscope.narrative.focus import of_untested
 from ricciscope.network.arrays import Pair
-from ricciscope.network.filtering import hops_from
+from ricciscope.network.filtering import Scope
 from ricciscope.results.table import ResultTable
 from ricciscope.stats.comparison import COHORT_STATISTICS, PERMUTATIONS, Comparison
 from ricciscope.stats.measures import GENE_MEASURES
@@ -77,7 +77,7 @@ def edges_near(
     topology = chosen.groups.topology
     if not (present := [gene for gene in focus if gene in topology.genes]):
         raise UnknownGeneError(f"This comparison leaves out {name_some(focus)}.")
-    near = (hops_from(topology, present).to_numpy() <= hops)[topology.edges].all(axis=1)
+    near = Scope(present, str(hops)).edges(topology)
     reach = {"around": " ".join(present), "hops": hops}
     table = edges(chosen, result).narrowed(pd.Series(near, result.edges.index), reach)
     return _without_circular_p(chosen, table)

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ricciscope.columns.column import Column
 from ricciscope.columns.network import NETWORK
-from ricciscope.columns.perturb import PERTURB
+from ricciscope.columns.perturb import IN_SCREENS, PERTURB
 from ricciscope.narrative.cautions import about_fusion
 from ricciscope.narrative.focus import of_origin
 from ricciscope.narrative.knockouts import ONE_STEP, of_near_pairs
@@ -54,7 +53,7 @@ def dampening(network: GroupNetwork, edge: Pair, pairs: Sequence[Pair]) -> Resul
     rows = dampening_curve(network.untouched.without(out), edge, pairs)
     names = list(map(pair_name, pairs))
     columns = {name: NETWORK["one_step"]._replace(label=f"One-step κ, {name}") for name in names}
-    columns["strength"] = Column("Strength", "The strength of the dampened edge.", ".3g")
+    columns["strength"] = IN_SCREENS["strength"]
     return network_table(
         replace(network, perturbation=Perturbation(out)),
         rows.set_axis(names, axis=1),

@@ -9,13 +9,14 @@ from ricciscope.columns.column import Column, Columns
 from ricciscope.columns.network import NETWORK
 from ricciscope.columns.outcome import OUTCOME, Z
 from ricciscope.narrative import outcome as sentences
+from ricciscope.narrative.cautions import about_fusion
 from ricciscope.narrative.endpoints import as_read
 from ricciscope.narrative.outcome_cautions import (
     ONE_OF_MANY,
     about_covariates,
     about_ratios,
 )
-from ricciscope.narrative.patients import about_fusion
+from ricciscope.narrative.words import capital
 from ricciscope.outcome.screen import PERMUTATIONS
 from ricciscope.results.table import ResultTable
 from ricciscope.study import outcome, outcome_ratios, outcome_screen
@@ -41,14 +42,14 @@ def ratios(found: Ratios) -> ResultTable:
     """The forest plot's rows. Those of a gene or an edge have no p, since it is one of many."""
     asked, rows = found.question, found.rows.reset_index()
     terms = [
-        sentences.capital(name) + (f": {level} against {reference}" if level else ", per SD")
+        capital(name) + (f": {level} against {reference}" if level else ", per SD")
         for name, level, reference, _ in found.rows.index
     ]
     rows = rows.assign(term=terms, model=rows["model"].map(MODELS)).set_index(["term", "model"])
     tested = [] if found.split.is_one_of_many else ["p"]
     more = "more often" if asked.outcome.time is None else "sooner"
     event = f"“{asked.outcome.classes[1]}”" if asked.outcome.time is None else "the event"
-    name = sentences.capital(sentences.ratio_name(asked.outcome))
+    name = capital(sentences.ratio_name(asked.outcome))
     return outcome_table(
         asked,
         rows[["ratio", "low", "high", *tested, "patients"]],
@@ -127,7 +128,7 @@ def _of_groups(found: Groups, rows: pd.DataFrame, split: Split | None) -> Result
         settings["p" if observed.time is None else "log-rank p"] = found.p
     cautions = sentences.about_groups(found)
     if split and split.kind == "edge":
-        cautions += about_fusion([split.which])  # type: ignore[list-item]
+        cautions += about_fusion([split.which], by_sample=True)  # type: ignore[list-item]
     return outcome_table(found.question, rows, columns, settings, cautions + [ONE_OF_MANY] * picked)
 
 

@@ -9,6 +9,7 @@ from ricciscope.columns.network import NETWORK
 from ricciscope.columns.patients import PATIENTS
 from ricciscope.columns.samples import SAMPLES
 from ricciscope.narrative import patients as sentences
+from ricciscope.narrative.cautions import about_fusion
 from ricciscope.network.arrays import Metric, pair_name
 from ricciscope.results.table import ResultTable
 from ricciscope.study import patients
@@ -24,7 +25,7 @@ def most_variable(study: Study, metric: Metric = "hop") -> ResultTable:
     if study.group_column is not None:
         rows.insert(0, "label", study.labels)
     settings = {"curvature": sentences.KINDS[metric], "edges": f"the {len(edges)} that vary most"}
-    cautions = [sentences.DESCRIBES, *sentences.about_fusion(edges.index)]
+    cautions = [sentences.DESCRIBES, *about_fusion(edges.index, by_sample=True)]
     return ResultTable(rows, columns, study.about(), settings, cautions)
 
 
@@ -47,5 +48,5 @@ def departures(found: Patient, *, gene: str | None = None, first: int | None = N
         genes = {end for pair in table.rows.index[:first] for end in pair}
         among = {"only the edges among": f"the genes of the first {first:,}"}
         table = table.narrowed([genes.issuperset(pair) for pair in table.rows.index], among)
-    cautions = [*sentences.about_group(found), *sentences.about_fusion(table.rows.index)]
+    cautions = [*sentences.about_group(found), *about_fusion(table.rows.index, by_sample=True)]
     return replace(table, cautions=[*cautions, sentences.DESCRIBES])

@@ -139,8 +139,8 @@ def marker_levels(study: Study, found: Clustering) -> ResultTable:
     genes = subtypes.markers_of_clusters(study, found)
     values = study.expression_of().loc[genes.index]
     named = {at: Column(name, format=".2f") for at, name in enumerate(values.columns)}
-    columns: Columns = {**NETWORK, **SAMPLES, **named}
-    columns = {**columns, "cluster": Column("Cluster", "The one in which it is highest.", "d")}
+    own = {"cluster": Column("Cluster", "The one in which it is highest.", "d")}
+    columns: Columns = {**NETWORK, **SAMPLES, **named, **own}
     rows = genes.join(values.set_axis(list(named), axis=1))
     settings = _settings(found) | {"values": "log2 expression"}
     return ResultTable(rows, columns, study.about(), settings, [sentences.NO_Q])

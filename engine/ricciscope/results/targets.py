@@ -40,7 +40,7 @@ def shortlist(study: Study, group: str, found: TargetTable, steps: Sequence[str]
 def at_a_glance(table: ResultTable, found: TargetTable) -> ResultTable:
     """A `shortlist`, to be read: its effect, each filter's answer, and no absent source."""
     brief = screens.at_a_glance(table, found.screen, most=1)
-    return brief.without(*(name for name in (*found.missing, *_DETAILS) if name in brief.rows))
+    return brief.without(*found.missing, *_DETAILS)
 
 
 def enrichment(

@@ -23,9 +23,9 @@ PLAIN, ADJUSTED, BEYOND = "plain", "adjusted", "beyond"
 @dataclass(frozen=True, eq=False)
 class Ratios:
     """Attributes:
-    rows: By term and `model`, as in `Fit.ratios`, with its `patients`, the p of its `drift` over
-        time, and its `role`: "tested", "control" or "covariate". A model is `PLAIN`, `ADJUSTED`
-        for the covariates, or `BEYOND` the controls' expression as well.
+    rows: By term and `model`, as in `Fit.ratios`, with its `patients` and `events`, the p of its
+        `drift` over time, and its `role`: "tested", "control" or "covariate". A model is `PLAIN`,
+        `ADJUSTED` for the covariates, or `BEYOND` the controls' expression as well.
     covariates: Those that were adjusted for.
     adjusted_p: Whether what is tested adds to them; missing if there are none.
     closest: The gene whose expression follows the curvature most closely, with their correlation.
@@ -77,7 +77,8 @@ def _ratios(asked: Question, split: Split) -> Ratios:
         rows = fitted.ratios.reset_index()
         rows = rows[rows["variable"].isin([one.name for one in variables[:shown]])]
         drift = rows["variable"].map(fitted.drifts).astype(np.float64)
-        parts.append(rows.assign(model=model, patients=len(fitted.design.patients), drift=drift))
+        who = fitted.design.patients
+        parts.append(rows.assign(model=model, patients=len(who), events=who.events, drift=drift))
         return fitted
 
     for variable in (tested, *controls, *others):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ricciscope.io.receipts import counted
 from ricciscope.narrative import outcome as sentences
+from ricciscope.narrative.words import capital
 from ricciscope.results import outcome as tables
 from ricciscope.results.table import ResultTable
 from ricciscope.stats.permutation import LEVEL
@@ -219,7 +220,7 @@ def chosen(view: View) -> Node:
     return [
         panel(
             view,
-            sentences.capital(str(found.values.name)),
+            capital(str(found.values.name)),
             remark(*curves.sentence(view, asked, split)),
             curves.groups_figure(view, "chosen-curves", found, less=11.5),
             cautions(chosen_curves(view)),

@@ -106,4 +106,4 @@ def _by_the_intervals(story: "Story") -> str:
     low = story.certainty.table(story.threshold)["low"]
     if (low >= story.threshold).all():
         return " The finding holds up."
-    return " A 95% interval still reaches below the threshold." * bool(low.notna().all())
+    return " A 95% range still reaches below the threshold." * bool(low.notna().all())
