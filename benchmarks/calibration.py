@@ -37,7 +37,7 @@ def false_alarms(size: int, rng: np.random.Generator) -> dict[str, float]:
         result = compare_groups(
             shifted, cohort(size, rng), GRAPH, permutations=19, rng=rng, workers=1
         )
-        rows.append({**findings(result), "edges' p": _edges_found(result)})
+        rows.append(findings(result))
     return pd.DataFrame(rows).mean().add_prefix("means only: ").to_dict()
 
 
@@ -48,13 +48,9 @@ def unequal(size: int, rng: np.random.Generator) -> dict[str, float]:
         groups = cohort(size, rng), cohort(65, rng)
         result = compare_groups(*groups, GRAPH, permutations=19, rng=rng, workers=1)
         deltas = {"raw Δ": result.raw_mean_delta, "Δ": result.mean_delta}
-        rows.append({**deltas, **findings(result), "edges' p": _edges_found(result)})
+        rows.append({**deltas, **findings(result)})
     table = pd.DataFrame(rows)
     return {**table.mean(), "standard error of Δ": table["Δ"].sem()}
-
-
-def _edges_found(result: Comparison) -> float:
-    return (result.edges["p_value"] <= 0.05).mean()
 
 
 def power(size: int, rng: np.random.Generator) -> dict[str, float]:
@@ -67,9 +63,10 @@ def power(size: int, rng: np.random.Generator) -> dict[str, float]:
     return pd.DataFrame(rows).mean().add_prefix("rewired: ").to_dict()
 
 
-def findings(result: Comparison) -> dict[str, bool]:
+def findings(result: Comparison) -> dict[str, float]:
     return {
         "headline p": result.p_value <= 0.05,
+        "edges' p": (result.edges["p_value"] <= 0.05).mean(),
         "any edge's q": result.edges["q_value"].min() <= 0.05,
     }
 

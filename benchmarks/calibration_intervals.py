@@ -1,8 +1,4 @@
-"""How often an edge's 95% interval holds its true curvature, and what "passes in x of 200" means.
-
-The correction was chosen on `two_factors`, six more Gaussian populations and TCGA's breast
-tumours. It was then tried, unchanged, on `modules` and `lung_tumours`.
-"""
+"""How often an edge's 95% interval holds its true curvature, and what its support is worth."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -11,7 +11,7 @@ import time
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
+from scipy.stats import false_discovery_control, norm
 
 import ricciscope as rs
 from ricciscope.jobs import computing
@@ -49,7 +49,8 @@ def false_alarms(edges: pd.DataFrame, observed: pd.DataFrame, within: pd.Series 
             row |= {
                 "edges with p ≤ 0.05": (found["p"] <= 0.05).mean(),
                 "any edge with q ≤ 0.05": found["q"].min() <= 0.05,
-                "the same, by the normal curve and BH": _benjamini_hochberg_finds(normal),
+                "the same, by the normal curve and BH": false_discovery_control(normal).min()
+                <= 0.05,
             }
         if run < SCREENS and within is None:
             score = rs.risk_score(edges, *drawn, rng=run)
@@ -66,10 +67,6 @@ def false_alarms(edges: pd.DataFrame, observed: pd.DataFrame, within: pd.Series 
 
 def _p_of_halves(values: pd.Series, drawn: tuple[pd.Series | None, pd.Series]) -> float:
     return difference_p(halves(values).to_numpy(), follow_up(*drawn, values.index))
-
-
-def _benjamini_hochberg_finds(p: np.ndarray) -> bool:
-    return bool((np.sort(p) <= 0.05 * np.arange(1, len(p) + 1) / len(p)).any())
 
 
 def main(study_id: str = "freije") -> None:

@@ -1,7 +1,5 @@
 """A screen's false alarms on noise, and how often it finds a planted effect, on the Ewing wiring.
 
-Run `python benchmarks/calibration_screens.py`; it takes about two CPU minutes.
-
 Each run's strengths are replaced, rank for rank, by those of the first run. All runs then have
 the same shuffles, which are computed once.
 """
@@ -94,7 +92,3 @@ def main() -> None:
     met = [calibrate(run(plan(network, study.watched_pairs())), rng) for plan in plans]
     if not all(met):
         raise SystemExit("An aim is missed.")
-
-
-if __name__ == "__main__":
-    main()

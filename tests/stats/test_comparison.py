@@ -16,7 +16,6 @@ from ricciscope.stats.all_pairs import SORTABLE, compare_all_pairs, plan_ranking
 from ricciscope.stats.comparison import cohort_table, compare_groups
 from ricciscope.stats.groups import two_groups
 from ricciscope.stats.measures import gene_measures
-from ricciscope.stats.per_sample import sample_curvature
 from ricciscope.stats.recipe import Recipe
 
 
@@ -123,17 +122,6 @@ def test_rankings_agree_with_scipy(graph, cohort):
     expected = stats.spearmanr(pairs.difference.round(12), pairs.coexpression.round(12))[0]
     assert spearman == pytest.approx(expected)
     assert table.index[0] == pairs.page().rows.index[0]
-
-
-def test_sample_curvature_agrees_with_pot(graph, cohort):
-    expression = cohort(3, 0)
-    expression.loc[list(graph["G15"]), "P0"] = 0.0  # G15 is left with no expressed neighbour
-    adjacent, hops = nx.to_numpy_array(graph), nx.floyd_warshall_numpy(graph)
-    for sample, found in sample_curvature(expression, graph).items():
-        mu = adjacent * expression[sample].to_numpy()
-        mu = np.where(mu.any(axis=1, keepdims=True), mu, adjacent)
-        expected = reference.curvatures(graph, mu / mu.sum(axis=1)[:, None], hops, graph.edges)
-        assert found == pytest.approx(expected.mean(), abs=1e-9)
 
 
 def test_pairs_are_matched_by_label(graph, cohort):

@@ -29,9 +29,7 @@ def network(graph, cohort):
 
 
 def with_strengths(network, strengths):
-    changed = network.copy()
-    nx.set_edge_attributes(changed, dict(zip(network.edges, strengths, strict=True)), "strength")
-    return changed
+    return reference.with_strength(network.copy(), dict(zip(network.edges, strengths, strict=True)))
 
 
 def test_a_round_gives_each_edge_strengths_from_the_whole_range():

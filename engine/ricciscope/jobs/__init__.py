@@ -1,7 +1,16 @@
 """Long work: how it is planned, where it runs, and how its results are kept."""
 
 from ricciscope.jobs.context import caching, check_stop, computing, on_cluster
-from ricciscope.jobs.job import Array, Job, Progress, Rng, content_key, seed_of, slices
+from ricciscope.jobs.job import (
+    Array,
+    Job,
+    Progress,
+    Rng,
+    content_key,
+    in_one_chunk,
+    seed_of,
+    slices,
+)
 from ricciscope.jobs.libraries import library
 from ricciscope.jobs.memo import memoised
 from ricciscope.jobs.running import run, slow
@@ -15,6 +24,7 @@ __all__ = [
     "check_stop",
     "computing",
     "content_key",
+    "in_one_chunk",
     "library",
     "memoised",
     "on_cluster",

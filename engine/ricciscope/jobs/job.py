@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ricciscope.errors import InputError
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Array: TypeAlias = NDArray[Any]
 Rng: TypeAlias = int | np.random.Generator | None
 Progress: TypeAlias = Callable[[int, int], None]
@@ -39,6 +40,16 @@ class Job(Generic[Result]):
     prepare: Callable[[int], Callable[[Any], Array]]
     assemble: Callable[[list[Array]], Result]
     memory: int = 0
+
+    def then(self, finish: Callable[[Result], Other]) -> "Job[Other]":
+        """The same work, with its result put through `finish`."""
+        same: Job[Any] = self
+        return replace(same, assemble=lambda parts: finish(self.assemble(parts)))
+
+
+def in_one_chunk(title: str, key: str, compute: Callable[[], Array]) -> Job[Array]:
+    """A job that cannot be cut up."""
+    return Job(title, key, [None], lambda _: lambda _: compute(), lambda parts: parts[0])
 
 
 def slices(count: int, size: int) -> list[slice]:

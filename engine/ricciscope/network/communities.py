@@ -4,13 +4,13 @@ They are not the paper's gene modules (see modules.py), which come from a tree o
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs import Array, Job, check_stop, content_key
+from ricciscope.jobs import Array, Job, check_stop, content_key, in_one_chunk
 from ricciscope.network.arrays import NetworkArrays
 
 MOST_COMMUNITIES = 24
@@ -62,7 +62,7 @@ def plan_communities(network: NetworkArrays, kept: Array) -> Job[Communities]:
     which it has most edges of any kind.
     """
 
-    def numbers(_: None) -> Array:
+    def numbers() -> Array:
         found = _louvain(network.edge_subgraph(kept))
         sizes = np.bincount(found)
         stays = sizes[found] >= max(min(_FEWEST_GENES, sizes[0]), 2)
@@ -70,11 +70,8 @@ def plan_communities(network: NetworkArrays, kept: Array) -> Job[Communities]:
         joined[joined != LOOSE] = _by_size(joined[joined != LOOSE])
         return joined
 
-    def assemble(parts: list[Array]) -> Communities:
-        return Communities(network, kept, parts[0])
-
     key = content_key("communities 2", len(network.genes), network.edges, kept)
-    return Job("Communities", key, [None], lambda _: numbers, assemble)
+    return in_one_chunk("Communities", key, numbers).then(partial(Communities, network, kept))
 
 
 def _louvain(network: NetworkArrays) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs import Array, Job, check_stop, content_key, library
+from ricciscope.jobs import Array, Job, check_stop, content_key, in_one_chunk, library
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.network.layout import FEW_EDGES, by_stress, placed, step_apart, step_off_edges
 
@@ -34,11 +34,11 @@ def plan_filling(network: NetworkArrays, leading: Array | None = None) -> Job[pd
     """
     guide = network if leading is None else _held_together(network, leading)
 
-    def positions(_: None) -> Array:
+    def positions() -> Array:
         return _filled(guide, _frame(len(network.genes)))
 
     key = content_key("filling 2", len(network.genes), guide.edges)
-    return Job("Layout", key, [None], lambda _: positions, lambda parts: placed(network, parts[0]))
+    return in_one_chunk("Layout", key, positions).then(lambda points: placed(network, points))
 
 
 def plan_tiling(

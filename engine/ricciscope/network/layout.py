@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs import Array, Job, check_stop, content_key, library
+from ricciscope.jobs import Array, Job, check_stop, content_key, in_one_chunk, library
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.transport.kernel import kernel
 from ricciscope.transport.paths import distance_rows
@@ -19,7 +19,7 @@ FEW_EDGES = 120
 def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
     """Each gene's `x` and `y`, in units of the room that a gene and its label need."""
 
-    def positions(_: None) -> Array:
+    def positions() -> Array:
         sizes = np.bincount(network.pieces)
         members = [np.flatnonzero(network.pieces == n) for n in np.argsort(-sizes, kind="stable")]
         points = np.empty((len(network.genes), 2))
@@ -27,7 +27,7 @@ def plan_layout(network: NetworkArrays) -> Job[pd.DataFrame]:
         return points
 
     key = content_key("layout 3", len(network.genes), network.edges)
-    return Job("Layout", key, [None], lambda _: positions, lambda parts: placed(network, parts[0]))
+    return in_one_chunk("Layout", key, positions).then(lambda points: placed(network, points))
 
 
 def placed(network: NetworkArrays, points: Array) -> pd.DataFrame:

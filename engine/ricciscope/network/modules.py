@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs import Array, Job, content_key, library, run
+from ricciscope.jobs import Array, Job, content_key, in_one_chunk, library, run
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.network.dynamic import DynamicCurvature
 from ricciscope.network.ward import ward_on_bottlenecks
@@ -59,7 +59,7 @@ def plan_gene_modules(result: DynamicCurvature) -> Job[GeneModules]:
     steps = np.maximum(np.floor(result.average.to_numpy() / THRESHOLD_STEP) + 1, 0)
     most = steps[network.in_largest_piece[network.edges[:, 0]]].max()
 
-    def linkage(_: None) -> Array:
+    def linkage() -> Array:
         # Two genes stay together as long as the weakest edge of their best path.
         tree = ward_on_bottlenecks(network.edges, (most - steps).clip(0), network.pieces)
         within = size - 1 - network.pieces.max()
@@ -67,6 +67,4 @@ def plan_gene_modules(result: DynamicCurvature) -> Job[GeneModules]:
         return tree
 
     key = content_key("modules 3", network.key, steps)
-    return Job(
-        "Gene modules", key, [None], lambda _: linkage, lambda parts: GeneModules(parts[0], network)
-    )
+    return in_one_chunk("Gene modules", key, linkage).then(lambda tree: GeneModules(tree, network))

@@ -60,15 +60,15 @@ def plan_pair_curvature(
     if not (isinstance(idleness, Real) and 0 <= idleness <= 1):
         raise InputError(f"idleness must be a number between 0 and 1, not {idleness!r}.")
 
-    job = plan_with_lengths("One-step curvature", arrays, numbers, lengths, idleness)
-
-    def assemble(parts: list[Array]) -> pd.Series:
+    def labelled(values: Array) -> pd.Series:
         name = "one_step_hop" if metric == "hop" else "one_step"
-        result = pd.Series(job.assemble(parts), arrays.label(numbers), name=name)
+        result = pd.Series(values, arrays.label(numbers), name=name)
         result.attrs = {"metric": metric, "idleness": idleness}
         return result
 
-    return Job(job.title, job.key, job.chunks, job.prepare, assemble)
+    return plan_with_lengths("One-step curvature", arrays, numbers, lengths, idleness).then(
+        labelled
+    )
 
 
 def plan_with_lengths(

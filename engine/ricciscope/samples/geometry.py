@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError
-from ricciscope.jobs import Array, Job, check_stop, content_key, library
+from ricciscope.jobs import Array, Job, check_stop, content_key, in_one_chunk, library
 from ricciscope.network.topology import expression_on
 from ricciscope.network.weighting import is_constant, standardised
 
@@ -31,7 +31,7 @@ def plan_expression_distances(expression: pd.DataFrame, view: View) -> Job[pd.Da
     """
     values, samples = checked_expression(expression).to_numpy(), expression.columns
 
-    def compute(_: None) -> Array:
+    def compute() -> Array:
         rows = values[_compared_genes(values, view)]
         rows = standardised(rows) if view == "standardised" else _centred(rows, rows)
         points = _directions(rows) if view == "correlation" else rows
@@ -40,13 +40,9 @@ def plan_expression_distances(expression: pd.DataFrame, view: View) -> Job[pd.Da
         np.fill_diagonal(apart, 0)
         return apart
 
-    return Job(
-        "Distances in expression",
-        content_key("expression distances 2", view, values),
-        [None],
-        lambda _: compute,
-        lambda parts: pd.DataFrame(parts[0], samples, samples),
-    )
+    key = content_key("expression distances 2", view, values)
+    job = in_one_chunk("Distances in expression", key, compute)
+    return job.then(lambda apart: pd.DataFrame(apart, samples, samples))
 
 
 def correlation_distances(new: pd.DataFrame, cohort: pd.DataFrame) -> pd.DataFrame:
@@ -150,16 +146,15 @@ def plan_sample_map(distances: pd.DataFrame) -> Job[SampleMap]:
     if len(values) < 2:
         raise InputError("A map needs at least two samples.")
 
-    def assemble(parts: list[Array]) -> SampleMap:
+    def labelled(positions: Array) -> SampleMap:
         mean_squares = (values**2).mean(axis=0)
         total = mean_squares.sum() / 2
         return SampleMap(
-            pd.DataFrame(parts[0], samples, ["map_x", "map_y"]),
-            min(float((parts[0] ** 2).sum() / total), 1.0) if total else 1.0,
+            pd.DataFrame(positions, samples, ["map_x", "map_y"]),
+            min(float((positions**2).sum() / total), 1.0) if total else 1.0,
             pd.Series(mean_squares, samples),
         )
 
     key = content_key("sample map 1", values)
-    return Job(
-        "Map of the samples", key, [2], lambda _: partial(principal_coordinates, values), assemble
-    )
+    job = in_one_chunk("Map of the samples", key, partial(principal_coordinates, values, 2))
+    return job.then(labelled)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.jobs import Array, Job, Progress, content_key, library, run
+from ricciscope.jobs import Array, Progress, content_key, in_one_chunk, library, run
 from ricciscope.network.arrays import Network
 from ricciscope.network.weighting import is_constant
 from ricciscope.samples.distances import stationary_distributions
@@ -50,7 +50,7 @@ def marker_genes(
         raise InputError("Comparing genes needs two samples or more in each group.")
     a, b = values.to_numpy()[:, in_first], values.to_numpy()[:, in_second]
     key = content_key("marker genes 1", a, b)
-    job = Job("Marker genes", key, [None], lambda _: lambda _: _welch(a, b), np.concatenate)
+    job = in_one_chunk("Marker genes", key, lambda: _welch(a, b))
     table = pd.DataFrame(run(job, workers=workers, progress=progress), values.index, _COLUMNS)
     if graph is not None:
         masses = stationary_distributions(values, graph)[1]

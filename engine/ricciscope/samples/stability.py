@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ricciscope.jobs import Array, Job, content_key, library
+from ricciscope.jobs import Array, Job, content_key, in_one_chunk, library
 from ricciscope.samples.centres import nearest_centre
 from ricciscope.samples.geometry import outlying
 from ricciscope.samples.methods import METHODS, VOTERS
@@ -77,12 +77,12 @@ def plan_stability(votes: Array, ks: Sequence[int]) -> Job[Array]:
 def plan_disagreement(runs: Array) -> Job[Array]:
     """From methods by runs by samples: √(share of the weighted votes that part two samples)."""
 
-    def compute(_: None) -> Array:
+    def compute() -> Array:
         weights = vote_weights(runs).repeat(runs.shape[1])
         return np.asarray(np.sqrt(disagreement(np.concatenate(runs), weights), dtype=np.float32))
 
     key = content_key("disagreement 2", runs)
-    return Job("Consensus of the methods", key, [None], lambda _: compute, lambda parts: parts[0])
+    return in_one_chunk("Consensus of the methods", key, compute)
 
 
 def vote_weights(runs: Array) -> Array:

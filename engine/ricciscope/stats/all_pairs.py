@@ -9,7 +9,17 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, LimitError, name_some
-from ricciscope.jobs import Array, Job, Progress, check_stop, computing, content_key, run, slices
+from ricciscope.jobs import (
+    Array,
+    Job,
+    Progress,
+    check_stop,
+    computing,
+    content_key,
+    in_one_chunk,
+    run,
+    slices,
+)
 from ricciscope.network.arrays import Network
 from ricciscope.stats.groups import CENTRING_ORDERS, ROTATIONS, TwoGroups, two_groups
 from ricciscope.stats.measures import DISTRIBUTION, differences, distribution, histogram
@@ -231,20 +241,20 @@ def plan_rankings(pairs: AllPairs) -> Job[Rankings]:
         check_stop()
         return pd.Series(values).round(12).rank(ascending=False)
 
-    def compute(_: None) -> Array:
+    def compute() -> Array:
         ranks = pd.DataFrame({0: rank(pairs.difference), 1: rank(pairs.coexpression)})
         even = np.linspace(0, len(pairs) - 1, min(len(pairs), _PLOTTED)).astype(np.int64)
         at = ranks[0].to_numpy().argsort(kind="stable")[even]
         return np.vstack([at, ranks.to_numpy()[at].T, np.full(len(at), ranks.corr().at[0, 1])])
 
-    def assemble(parts: list[Array]) -> Rankings:
-        at, first, second, (agreement, *_) = parts[0]
+    def labelled(found: Array) -> Rankings:
+        at, first, second, (agreement, *_) = found
         rows = pairs.table(at.astype(np.int64))
         rows = rows.assign(difference_rank=first, coexpression_rank=second)
         return Rankings(rows, None if np.isnan(agreement) else float(agreement))
 
     key = content_key("pair rankings 2", pairs.groups.key)
-    return Job("Ranking the pairs", key, [None], lambda _: compute, assemble)
+    return in_one_chunk("Ranking the pairs", key, compute).then(labelled)
 
 
 def _row_starts(size: int) -> Array:

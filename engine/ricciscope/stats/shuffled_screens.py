@@ -31,11 +31,7 @@ def plan_shuffled_screens(screen: Screen, *, shuffles: int, seed: int) -> Job[pd
         per_chunk=int(np.clip(_CHUNK_SECONDS / durations.screen(arrays, pairs), 1, 50)),
         reduce=_packed,
     )
-
-    def assemble(parts: list[Array]) -> pd.DataFrame:
-        return _unpacked(np.concatenate(parts), len(pairs), first_draw=1)
-
-    return Job(job.title, job.key, job.chunks, job.prepare, assemble)
+    return job.then(lambda packed: _unpacked(packed, len(pairs), first_draw=1))
 
 
 def effects(screen: Screen) -> pd.DataFrame:

@@ -176,11 +176,8 @@ def plan_edge_support(
     network, settings = resampling.network, _settings(resampling, scale, resamples, rng)
     ends, numbers = network.pair_numbers(pairs), network.edge_numbers(pairs)
     job = _plan_curves(resampling, numbers, np.array([scale], float), resamples, settings["seed"])
-
-    def assemble(parts: list[Array]) -> Support:
-        return Support(pd.DataFrame(job.assemble(parts)[..., 0].T, network.label(ends)), settings)
-
-    return Job(job.title, job.key, job.chunks, job.prepare, assemble)
+    index = network.label(ends)
+    return job.then(lambda draws: Support(pd.DataFrame(draws[..., 0].T, index), settings))
 
 
 def draws_in_all(settings: dict[str, Any]) -> int:

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs import Array, Job, content_key, memoised, run
+from ricciscope.jobs import Array, content_key, in_one_chunk, memoised, run
 from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.network.layout import plan_layout
 from ricciscope.network.one_step import plan_pair_curvature
@@ -51,14 +51,12 @@ def examine(network: NetworkArrays) -> Topology:
     walk = accumulate(range(STEPS), lambda mass, _: matrix @ (mass / degrees), initial=start)
     masses = np.array(list(walk))
 
-    def distances(_: None) -> Array:
+    def distances() -> Array:
         return hop_costs(network.adjacency, masses - degrees / degrees.sum())
 
-    def assemble(parts: list[Array]) -> pd.Series:
-        return pd.Series(parts[0], name="unmixed").rename_axis("walk_step")
-
     key = content_key("mixing 1", network.key, STEPS)
-    remaining = run(Job("Mixing", key, [None], lambda _: distances, assemble))
+    hops = run(in_one_chunk("Mixing", key, distances))
+    remaining = pd.Series(hops, name="unmixed").rename_axis("walk_step")
     curvature = run(plan_pair_curvature(network, metric="hop"))
     return Topology(network, run(plan_layout(network)), curvature, masses, remaining)
 
