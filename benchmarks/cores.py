@@ -9,8 +9,9 @@ It needs two idle cores. Each time is the whole call, and the lesser of two runs
 import sys
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -20,22 +21,18 @@ from ricciscope.stats.resampling import sensitivity_check
 from ricciscope.warm_up import compile_kernels
 from solver_inputs import cohort, network
 
+HPRD = "hprd/nakayama"
 EWING_PAIRS = [("EWSR1", "FLI1"), ("FLI1", "ETV6"), ("EWSR1", "ETV6")]
 EWING_SCALE = 0.794
 
 
-@cache
-def hprd() -> tuple[pd.DataFrame, object]:
-    return cohort("hprd/nakayama")
-
-
-def halves() -> tuple[pd.DataFrame, pd.DataFrame, object]:
-    expression, graph = hprd()
+def halves(name: str) -> tuple[pd.DataFrame, pd.DataFrame, nx.Graph]:
+    expression, graph = cohort(name)
     return expression.iloc[:, 0:60:2], expression.iloc[:, 1:60:2], graph
 
 
 def hub_pair() -> list[tuple[str, str]]:
-    arrays = network("hprd/nakayama")
+    arrays = network(HPRD)
     return [tuple(arrays.genes[np.argsort(-arrays.degrees)[:2]])]
 
 
@@ -48,18 +45,17 @@ def survival_screen() -> Callable[[], object]:
 
 JOBS: dict[str, Callable[[], Callable[[], object]]] = {
     "sweep, Ewing": lambda: partial(rs.dynamic_curvature, network("ewing")),
-    "sample distances, HPRD": lambda: partial(
-        rs.sample_distances, hprd()[0].iloc[:, :32], hprd()[1]
-    ),
-    "one-step weighted, HPRD": lambda: partial(rs.pair_curvature, network("hprd/nakayama")),
+    "sample distances, HPRD": lambda: partial(rs.sample_distances, *halves(HPRD)[::2]),
+    "one-step weighted, HPRD": lambda: partial(rs.pair_curvature, network(HPRD)),
     "each sample weighted, Freije": lambda: partial(
         rs.sample_edge_curvature, *cohort("freije"), metric="weighted"
     ),
-    "each sample hop, HPRD": lambda: partial(rs.sample_edge_curvature, *hprd()),
-    "permutations, HPRD": lambda: partial(rs.compare_groups, *halves(), permutations=50, rng=0),
-    "edge screen of hubs, HPRD": lambda: partial(
-        rs.edge_screen, network("hprd/nakayama"), hub_pair()
+    "each sample hop, HPRD": lambda: partial(rs.sample_edge_curvature, *cohort(HPRD)),
+    "permutations, Freije": lambda: partial(rs.compare_groups, *halves("freije"), rng=0),
+    "permutations, HPRD": lambda: partial(
+        rs.compare_groups, *halves(HPRD), permutations=250, rng=0
     ),
+    "edge screen of hubs, HPRD": lambda: partial(rs.edge_screen, network(HPRD), hub_pair()),
     "shuffles of a screen, Ewing": lambda: partial(
         rs.screen_background, network("ewing"), EWING_PAIRS
     ),

@@ -14,30 +14,28 @@ import os
 import resource
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ricciscope.jobs import Array, computing, run
 from ricciscope.network.arrays import Metric
-from ricciscope.network.critical import critical_curvature, scales_to_critical
-from ricciscope.network.dynamic import SCALES, dynamic_curvature, plan_dynamic_curvature
+from ricciscope.network.critical import scales_to_critical
+from ricciscope.network.dynamic import SCALES, plan_dynamic_curvature
 from ricciscope.network.one_step import curvature_function, pair_curvature, step_measures
 from ricciscope.samples.distances import sample_distances, stationary_distributions
 from ricciscope.stats.groups import two_groups
 from ricciscope.stats.levels import levels_on
 from ricciscope.stats.measures import families, measure_groups, plan_measures
-from ricciscope.stats.per_sample import sample_curvature, sample_edge_curvature
+from ricciscope.stats.per_sample import sample_edge_curvature
 from ricciscope.stats.permutation import permutation_test
 from ricciscope.stats.recipe import Recipe
+from ricciscope.warm_up import compile_kernels
 from solver_inputs import cohort, network
 from solver_peers import lemon_distances, lemon_sweep, orco_curvature, orcut_curvature, timed
 
@@ -157,28 +155,8 @@ def all_pairs(name: str) -> Outcome:
     return Outcome(f"{len(pairs):,} pairs", ours, peak_megabytes())
 
 
-def cores(name: str, analysis: Callable[..., object]) -> Outcome:
-    """Wall time: ours on two threads, and as the peer ours on one."""
-    expression, graph = cohort(name) if analysis is sample_distances else (None, network(name))
-    inputs = [graph] if expression is None else [expression.iloc[:, :28], graph]
-    seconds = []
-    for workers in (2, 2, 1):  # the first run pays for memory that the process has yet to touch
-        start = time.perf_counter()
-        analysis(*inputs, workers=workers)
-        seconds.append(time.perf_counter() - start)
-    return Outcome("wall time", seconds[1], peak_megabytes(), seconds[2])
-
-
 def use_every_solver() -> Outcome:
-    graph = nx.petersen_graph()
-    start = time.process_time()
-    critical_curvature(graph)
-    pair_curvature(nx.Graph([(0, 1, {"strength": 1}), (1, 2, {"strength": 2})]))
-    for of_samples in (sample_distances, sample_curvature):
-        of_samples(pd.DataFrame(np.arange(20.0).reshape(10, 2)), graph)
-    sample_distances(pd.DataFrame(np.arange(200.0).reshape(100, 2) % 7), nx.path_graph(100))
-    pair_curvature(graph)
-    return Outcome("every solver", time.process_time() - start, peak_megabytes())
+    return Outcome("every solver", timed(compile_kernels)[1], peak_megabytes())
 
 
 ROWS = {
@@ -210,9 +188,6 @@ ROWS = {
     },
     "permutations weighted freije": partial(permutations, "freije", "weighted"),
     "all-pairs hop clustered": partial(all_pairs, "clustered"),
-    "cores sweep ewing": partial(cores, "ewing", dynamic_curvature),
-    "cores distances hprd/nakayama": partial(cores, "hprd/nakayama", sample_distances),
-    "cores one-step hprd/nakayama": partial(cores, "hprd/nakayama", pair_curvature),
     "compile": use_every_solver,
 }
 LONG_ROWS = {
@@ -256,10 +231,7 @@ def main() -> None:
             size, ours, megabytes, peer, difference = outcome
             figures = f"{ours:10.4g}{peer:10.4g}{peer / ours:7.1f}{megabytes:6.0f}{difference:8.0e}"
             print(f"{name:37}{size:24}{figures.replace('nan', '  -')}", flush=True)
-            if (
-                not name.startswith(("all-pairs", "cores", "compile"))
-                and not difference < AGREEMENT
-            ):
+            if not name.startswith(("all-pairs", "compile")) and not difference < AGREEMENT:
                 disagreeing.append(name)
     print("~ ours is estimated from a sample of the edges.")
     if disagreeing:

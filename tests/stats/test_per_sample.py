@@ -94,10 +94,13 @@ def test_a_sample_has_the_same_values_in_any_company(metric, monkeypatch):
     graph = reference.random_network(5, size=30)
     expression = cohort(graph, 140)
     together = sample_edge_curvature(expression, graph, metric=metric)
-    monkeypatch.setitem(per_sample._SOLVES_PER_CHUNK, metric, 1)
+    monkeypatch.setitem(per_sample._SOLVES_AT_ONCE, metric, 1)
+    monkeypatch.setattr(per_sample, "_HOP_SOLVES_PER_CHUNK", 16)
     monkeypatch.setattr(per_sample, "_FEWEST_AT_ONCE", 1)
     alone = sample_edge_curvature(expression.iloc[:, ::-1], graph, metric=metric, workers=2)
     np.testing.assert_allclose(alone[list(together)], together, rtol=0, atol=1e-12)
+    means = per_sample.sample_curvature(expression, graph, metric=metric)
+    np.testing.assert_allclose(means, together.mean(), rtol=0, atol=1e-12)
 
 
 @metrics

@@ -1,6 +1,8 @@
 """Each sample's own curvature: the mass-action variant of Sandhu et al. 2015."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -19,8 +21,10 @@ from ricciscope.transport.many_hops import edge_hop_costs
 Part: TypeAlias = str | Pair | None
 """A gene, an edge, or None for the whole network."""
 
-_SOLVES_PER_CHUNK = {"hop": 4_000_000, "weighted": 80_000}
+_SOLVES_AT_ONCE = {"hop": 4_000_000, "weighted": 40_000}
+_HOP_SOLVES_PER_CHUNK = 400_000
 _FEWEST_AT_ONCE = 8  # samples share the work of the first
+_ALL = slice(None)
 _MOST_AT_ONCE = 127  # with their mean, they fill a whole number of SIMD registers
 
 
@@ -84,36 +88,49 @@ def plan_edges(levels: Levels, metric: Metric = "hop") -> Job[pd.DataFrame]:
     """The job behind `sample_edge_curvature`."""
     topology = levels.topology
 
-    def prepare(workers: int) -> Callable[[slice], Array]:
-        curvature = edge_solver(topology, metric, workers=workers)
-        return lambda chunk: curvature(levels.weights[chunk])
-
-    def assemble(parts: list[Array]) -> pd.DataFrame:
-        edges = topology.label(topology.edges)
-        result = pd.DataFrame(np.concatenate(parts).T, edges, levels.samples, copy=False)
+    def labelled(values: Array) -> pd.DataFrame:
+        result = pd.DataFrame(values.T, topology.label(topology.edges), levels.samples, copy=False)
         result.attrs = {"metric": metric}
         return result
 
-    chunks = _batches(levels, metric, len(topology.edges))
-    key = content_key("sample edge curvature 1", levels.key, metric)
+    job = _plan_blocks("Curvature of each sample's edges", levels, metric, summed=False)
     memory = 16 * len(topology.edges) * len(levels.samples)  # the parts, and their join
-    return Job("Curvature of each sample's edges", key, chunks, prepare, assemble, memory)
+    return replace(job, memory=memory).then(labelled)
 
 
 def plan_means(levels: Levels, metric: Metric = "hop") -> Job[pd.Series]:
     """The job behind `sample_curvature`. It never holds more than a chunk's edges."""
 
-    def prepare(workers: int) -> Callable[[slice], Array]:
-        value = _part_solver(levels.topology, metric, _edges_of(levels.topology, None), workers)
-        return lambda chunk: value(levels.weights[chunk])
+    def means(sums: Array) -> pd.Series:
+        values = sums.sum(axis=1) / len(levels.topology.edges)
+        return pd.Series(values, levels.samples, name="sample_curvature")
 
-    return Job(
-        "Curvature of each sample",
-        content_key("sample curvature 2", levels.key, metric),
-        _batches(levels, metric, len(levels.topology.edges)),
-        prepare,
-        lambda parts: pd.Series(np.concatenate(parts), levels.samples, name="sample_curvature"),
-    )
+    return _plan_blocks("Curvature of each sample", levels, metric, summed=True).then(means)
+
+
+def _plan_blocks(title: str, levels: Levels, metric: Metric, *, summed: bool) -> Job[Array]:
+    """Samples by edges, or by each block's sum over its edges.
+
+    By hops, samples gain by being solved together and edges do not, so those are cut as well.
+    """
+    count = len(levels.topology.edges)
+    batches = _batches(levels, metric, count)
+    cuts = slices(count, _HOP_SOLVES_PER_CHUNK // batches[0].stop) if metric == "hop" else [_ALL]
+
+    def prepare(workers: int) -> Callable[[tuple[slice, slice]], Array]:
+        curvature = edge_solver(levels.topology, metric, workers=workers)
+
+        def block(chunk: tuple[slice, slice]) -> Array:
+            values = curvature(levels.weights[chunk[0]], chunk[1])
+            return values.sum(axis=1, keepdims=True) if summed else values
+
+        return block
+
+    def assemble(parts: list[Array]) -> Array:
+        return np.block([parts[row] for row in slices(len(parts), len(cuts))])
+
+    key = content_key("sample curvature 3", levels.key, metric, summed)
+    return Job(title, key, list(product(batches, cuts)), prepare, assemble)
 
 
 def plan_shuffled(
@@ -128,14 +145,20 @@ def plan_shuffled(
     batches = _batches(levels, metric, len(edges))
 
     def prepare(workers: int) -> Callable[[tuple[int, slice]], Array]:
-        value = _part_solver(levels.topology, metric, (edges, arcs), workers)
-        return lambda chunk: value(levels.shuffled(chunk[0], seed).weights[chunk[1]])
+        curvature = edge_solver(levels.topology, metric, edges, workers=workers)
+
+        def value(chunk: tuple[int, slice]) -> Array:
+            weights = levels.shuffled(chunk[0], seed).weights[chunk[1]]
+            around = weights[:, levels.topology.adjacency.head[arcs]] if len(arcs) else None
+            return np.asarray(np.average(curvature(weights), axis=1, weights=around))
+
+        return value
 
     def assemble(parts: list[Array]) -> pd.DataFrame:
         rows = pd.RangeIndex(shuffles, name="shuffle")
         return pd.DataFrame(np.concatenate(parts).reshape(shuffles, -1), rows, levels.samples)
 
-    key = content_key("shuffled sample curvature 1", levels.key, metric, edges, arcs, seed)
+    key = content_key("shuffled sample curvature 2", levels.key, metric, edges, arcs, seed)
     chunks = [(number, batch) for number in range(shuffles) for batch in batches]
     return Job("Curvature with the genes shuffled", key, chunks, prepare, assemble)
 
@@ -162,33 +185,33 @@ def of_genes(levels: Levels, curvature: pd.DataFrame) -> pd.DataFrame:
 
 def edge_solver(
     topology: NetworkArrays, metric: Metric = "hop", edges: Array | None = None, *, workers: int = 1
-) -> Callable[[Array], Array]:
+) -> Callable[..., Array]:
     """Build what all samples share. The result takes samples by genes to samples by edges.
 
     `edges` are edge numbers, by default all. `workers` threads may call the function at once.
-    It is fastest when given many similar samples in one call.
+    It is fastest when given many similar samples in one call, and may be given a slice of `edges`.
     """
     pairs = topology.edges if edges is None else topology.edges[edges]
     start, head, edge = graph = topology.adjacency
     if metric == "hop" and (hops := hops_around(topology, pairs)):
 
-        def together(weights: Array) -> Array:
+        def together(weights: Array, cut: slice = _ALL) -> Array:
             batches = (weights[some] for some in slices(len(weights), _MOST_AT_ONCE))
-            costs = [edge_hop_costs(graph, pairs, batch, head, *hops) for batch in batches]
+            costs = [edge_hop_costs(graph, pairs[cut], batch, head, *hops) for batch in batches]
             return np.asarray(1 - np.vstack(costs))
 
         return together
 
     check_memory("Weighted curvature of each sample", workers * distance_bytes(topology))
 
-    def in_turn(weights: Array) -> Array:
-        curvature = np.empty((len(weights), len(pairs)))
-        bases = empty_bases(topology.degrees[pairs])  # each sample starts from the one before
+    def in_turn(weights: Array, cut: slice = _ALL) -> Array:
+        curvature = np.empty((len(weights), len(own := pairs[cut])))
+        bases = empty_bases(topology.degrees[own])  # each sample starts from the one before
         for row in range(len(weights)):
             (shares,) = steps(topology, weights[[row]])
             lengths = topology.with_strengths(np.bincount(edge, shares) / 2).lengths(metric)
             measures = Measures(start, head, shares)
-            curvature[row] = curvature_function(topology, measures, lengths, pairs)(pairs, bases)
+            curvature[row] = curvature_function(topology, measures, lengths, own)(own, bases)
         return curvature
 
     return in_turn
@@ -205,22 +228,7 @@ def _edges_of(topology: NetworkArrays, part: Part) -> tuple[Array, Array]:
     return topology.adjacency.edge[arcs], arcs
 
 
-def _part_solver(
-    topology: NetworkArrays, metric: Metric, part: tuple[Array, Array], workers: int
-) -> Callable[[Array], Array]:
-    edges, arcs = part
-    curvature = edge_solver(topology, metric, edges, workers=workers)
-
-    def value(weights: Array) -> Array:
-        if not len(arcs):
-            return np.asarray(curvature(weights).mean(axis=1))
-        around = weights[:, topology.adjacency.head[arcs]]
-        return np.asarray(np.average(curvature(weights), axis=1, weights=around))
-
-    return value
-
-
 def _batches(levels: Levels, metric: Metric, edges: int) -> list[slice]:
     levels.topology.lengths(metric)  # refuses an unknown metric
-    size = np.clip(_SOLVES_PER_CHUNK[metric] // edges, _FEWEST_AT_ONCE, _MOST_AT_ONCE)
+    size = np.clip(_SOLVES_AT_ONCE[metric] // edges, _FEWEST_AT_ONCE, _MOST_AT_ONCE)
     return slices(len(levels.samples), int(size))

@@ -63,7 +63,7 @@ class CheapestFlow:
         self._piece = _reached(graph, edges, lengths, jittered, order, via, nodes, self._tree)
         inside = self._piece.graph
         self._arcs = graph_arcs(inside.start, inside.head, jittered.take(inside.edge))
-        nothing = Lengthenings(*np.zeros((3, 1), np.int64), np.zeros(1))
+        nothing = Lengthenings._make([*np.zeros((3, 1), np.int64), np.zeros(1)])
         costs, self._tree, self._potential, carriers = self._solved(nothing, supply[None])
         self.cost, self.used = float(costs[0]), carriers[carriers >= 0]
 
