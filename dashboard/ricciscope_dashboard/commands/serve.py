@@ -21,5 +21,6 @@ def serve(
     """Start the dashboard."""
     from ricciscope_dashboard.server import serving
 
-    collecting.resume()
-    serving.serve(host, port, url, read_only=read_only, browser=browser)
+    with serving.started(host, port, url, read_only=read_only, browser=browser) as answer:
+        collecting.resume()
+        answer()

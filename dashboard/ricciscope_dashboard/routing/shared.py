@@ -2,7 +2,7 @@
 
 from ricciscope.stats.support import RESAMPLES
 from ricciscope.study import subtypes
-from ricciscope_dashboard.routing.method import METHOD as METHOD
+from ricciscope_dashboard.routing.method import METHOD
 from ricciscope_dashboard.routing.parameters import (
     Gene,
     Genes,

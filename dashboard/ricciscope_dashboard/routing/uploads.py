@@ -6,10 +6,7 @@ import flask
 
 from ricciscope.io.limits import MAX_BYTES, check_limit
 from ricciscope.storage import uploads
-from ricciscope.storage.uploads import discard, sweep
 from ricciscope_dashboard.routing.view import STUDY, Parameter, View
-
-__all__ = ["MAX_BYTES", "Files", "discard", "receive", "sweep"]
 
 
 class Files(Parameter[list[Path]]):

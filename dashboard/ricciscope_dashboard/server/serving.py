@@ -19,13 +19,13 @@ import waitress
 from ricciscope.datasets import simulated
 from ricciscope.errors import InputError
 from ricciscope.folders import home_folder
+from ricciscope.io.limits import MAX_BYTES
 from ricciscope.jobs.libraries import imported
+from ricciscope.storage import uploads
 from ricciscope.storage.library import default_study_id
 from ricciscope.warm_up import compile_kernels, kernels_are_compiled
 from ricciscope.writing import replacing
-from ricciscope_dashboard.routing import uploads
 from ricciscope_dashboard.server.access import Access
-from ricciscope_dashboard.server.app import create_app
 from ricciscope_dashboard.server.tokens import lasting_token, new_token
 
 _SLOW_IMPORTS = ("scipy.cluster.hierarchy", "scipy.stats", "sklearn.linear_model")
@@ -34,8 +34,11 @@ _LEADING = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>RicciS
 <meta http-equiv="refresh" content="0; url={0}"><a href="{0}">Open RicciScope</a>"""
 
 
-def serve(host: str, port: int, url: str | None, *, read_only: bool, browser: bool) -> None:
-    """Serve until interrupted. Port 0 stands for any free port."""
+@contextmanager
+def started(
+    host: str, port: int, url: str | None, *, read_only: bool, browser: bool
+) -> Iterator[Callable[[], None]]:
+    """Gives the function that serves until interrupted. Port 0 stands for any free port."""
     # What visitors are given must not open the owner's other servers.
     token = lasting_token("token-read-only" if read_only else "token")
     access = Access(host, url, token or new_token(), read_only)
@@ -45,6 +48,15 @@ def serve(host: str, port: int, url: str | None, *, read_only: bool, browser: bo
         if not kernels_are_compiled():
             _say("Compiling the solver. This happens once, and takes 10 to 30 seconds.")
             compile_kernels()
+        address = _address(access, listener.getsockname()[1])
+        if browser:
+            with suppress(OSError):  # the terminal's link still works
+                page = tidying.enter_context(_page_leading_to(address))
+                _later(0, partial(webbrowser.open, page))
+                _later(_OPENING_SECONDS, tidying.close)
+        # The browser starts while Dash is imported, and its request waits at the socket.
+        from ricciscope_dashboard.server.app import create_app
+
         if default_study_id() == simulated.ID:
             _say("The Ewing sarcoma files cannot be had; opening the simulated study.")
         with suppress(OSError):  # a read-only home has no uploads
@@ -55,17 +67,11 @@ def serve(host: str, port: int, url: str | None, *, read_only: bool, browser: bo
             sockets=[listener],
             url_prefix=access.prefix.rstrip("/"),
             threads=16,
-            max_request_body_size=uploads.MAX_BYTES,
+            max_request_body_size=MAX_BYTES,
         )
-        address = _address(access, listener.getsockname()[1])
         _say(f"RicciScope is at {address} (Ctrl-C stops it)")
-        if browser:
-            with suppress(OSError):  # the terminal's link still works
-                page = tidying.enter_context(_page_leading_to(address))
-                _later(0, partial(webbrowser.open, page))
-                _later(_OPENING_SECONDS, tidying.close)
         _later(2, _warm_up)  # once the first page has been served
-        server.run()
+        yield server.run
 
 
 @contextmanager

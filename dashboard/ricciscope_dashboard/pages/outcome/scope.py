@@ -11,8 +11,9 @@ from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.endpoints import outcome_in
 from ricciscope_dashboard.components.gene_boxes import BY_ANY_NAME
 from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.method import METHOD
 from ricciscope_dashboard.routing.parameters import Choice, Texts, pair_token
-from ricciscope_dashboard.routing.shared import EDGE, GENE, METHOD, K
+from ricciscope_dashboard.routing.shared import EDGE, GENE, K
 from ricciscope_dashboard.routing.view import VALUE, Changes, View
 
 _COLUMN = "column:"

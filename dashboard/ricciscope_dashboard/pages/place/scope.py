@@ -7,12 +7,13 @@ from ricciscope.datasets.simulated_patients import simulated_patients
 from ricciscope.errors import InputError
 from ricciscope.jobs import memoised, slow
 from ricciscope.narrative.placement import TRY_RANKS
+from ricciscope.storage.uploads import discard
 from ricciscope.study.placement import NewSamples, Placement, place, read_new
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import Texts
 from ricciscope_dashboard.routing.shared import SAMPLE
-from ricciscope_dashboard.routing.uploads import Files, discard
+from ricciscope_dashboard.routing.uploads import Files
 from ricciscope_dashboard.routing.view import STUDY, Parameter, Text, View
 
 NEW = Files("new", follows=True)

@@ -9,6 +9,7 @@ from ricciscope.results.table import ResultTable
 from ricciscope.storage import corrections
 from ricciscope.storage.history import MOST_STEPS
 from ricciscope.storage.library import BUILT_IN
+from ricciscope.storage.uploads import discard
 from ricciscope_dashboard.components.asking import ASKED, SIMILAR, edit_that_asks, open_question
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.changed import after
@@ -25,7 +26,7 @@ from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import Choice
 from ricciscope_dashboard.routing.shared import SAMPLE
-from ricciscope_dashboard.routing.uploads import Files, discard
+from ricciscope_dashboard.routing.uploads import Files
 from ricciscope_dashboard.routing.view import GROUP, STUDY, Changes, Text, View
 
 _MOST_CHIPS = 16

@@ -4,6 +4,7 @@ from dash import html
 
 from ricciscope.errors import InputError, name_some
 from ricciscope.io.receipts import counted
+from ricciscope.storage.uploads import discard
 from ricciscope.study import targets
 from ricciscope.study.references import (
     KINDS,
@@ -23,7 +24,7 @@ from ricciscope_dashboard.components.worksheets import worksheet_choice
 from ricciscope_dashboard.routing.edits import edit, edit_button
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import Choice
-from ricciscope_dashboard.routing.uploads import Files, discard
+from ricciscope_dashboard.routing.uploads import Files
 from ricciscope_dashboard.routing.view import Changes, Text, View
 
 _HINTS = {
