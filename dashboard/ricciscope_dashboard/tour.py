@@ -17,6 +17,7 @@ from ricciscope_dashboard.components.shortlist import chosen_disease, chosen_fil
 from ricciscope_dashboard.components.wiring import SHUFFLES
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile, when_ready
 from ricciscope_dashboard.routing.markup import Node, action, data, link
+from ricciscope_dashboard.routing.method import METHOD
 from ricciscope_dashboard.routing.parameters import pair_token
 from ricciscope_dashboard.routing.shared import (
     DAMPEN,
@@ -25,7 +26,6 @@ from ricciscope_dashboard.routing.shared import (
     FOCUS,
     GENE,
     KEEP,
-    METHOD,
     OUT,
     SUPPORT,
     THRESHOLD,

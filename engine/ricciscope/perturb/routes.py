@@ -9,6 +9,8 @@ from ricciscope.jobs import Array, library
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.transport.paths import distance_rows, last_edges, way_back
 
+ot = library("ot")
+
 
 class Route(NamedTuple):
     """Mass that moves along a shortest path, given by gene numbers."""
@@ -55,7 +57,7 @@ def routes(arrays: NetworkArrays, pair: Array) -> list[Route]:
 def _cheapest_plan(supply: Array, demand: Array, costs: Array) -> Array:
     if not costs.size:
         return costs
-    plan, log = library("ot").emd(supply, demand, costs / costs.max(), 10**8, log=True)
+    plan, log = ot.emd(supply, demand, costs / costs.max(), 10**8, log=True)
     if log["warning"]:
         raise ConvergenceError(f"The transport plan is not optimal: {log['warning']}")
     return np.asarray(plan)
