@@ -5,11 +5,7 @@
 The expression is simulated. Times are CPU seconds on one core.
 """
 
-import resource
 import sys
-import time
-from collections.abc import Callable
-from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -19,13 +15,9 @@ from scipy.sparse import csgraph
 
 from ricciscope.io.sbml import read_metabolic_network
 from ricciscope.stats.all_pairs import AllPairs, compare_all_pairs
+from timing import peak_megabytes, timed
 
 PATIENTS, SAMPLED = 50, 5_000
-
-
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
 
 
 def cohort(graph: nx.Graph, rng: np.random.Generator) -> pd.DataFrame:
@@ -60,8 +52,7 @@ def main(model: str) -> None:
     print(f"{len(result):,} pairs in two groups: {seconds:.1f} s, {ours * 1e6:.1f} µs each")
     _, seconds = timed(lambda: result.page(len(result) // 2, 100))
     print(f"A sorted page from the middle: {seconds * 1e3:.0f} ms")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(f"Peak memory: {peak / (2**30 if sys.platform == 'darwin' else 2**20):.2f} GB")
+    print(f"Peak memory: {peak_megabytes() / 1000:.2f} GB")
 
     sample = result.table(rng.choice(len(result), min(SAMPLED, len(result)), replace=False))
     expected, seconds = pot_loop(result, case, sample.index)

@@ -7,7 +7,6 @@ It needs two idle cores. Each time is the whole call, and the lesser of two runs
 """
 
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -20,6 +19,7 @@ from ricciscope.jobs import computing
 from ricciscope.stats.resampling import sensitivity_check
 from ricciscope.warm_up import compile_kernels
 from solver_inputs import cohort, network
+from timing import wall_seconds
 
 HPRD = "hprd/nakayama"
 EWING_PAIRS = [("EWSR1", "FLI1"), ("FLI1", "ETV6"), ("EWSR1", "ETV6")]
@@ -69,11 +69,9 @@ JOBS: dict[str, Callable[[], Callable[[], object]]] = {
 }
 
 
-def wall_seconds(job: Callable[[], object], workers: int) -> float:
-    start = time.perf_counter()
+def on_threads(job: Callable[[], object], workers: int) -> float:
     with computing(workers, None):
-        job()
-    return time.perf_counter() - start
+        return wall_seconds(job)
 
 
 def main() -> None:
@@ -82,7 +80,7 @@ def main() -> None:
     for name, prepare in JOBS.items():
         if all(word in name for word in sys.argv[1:]):
             job = prepare()
-            two, one = np.min([[wall_seconds(job, n) for n in (2, 1)] for _ in range(2)], axis=0)
+            two, one = np.min([[on_threads(job, n) for n in (2, 1)] for _ in range(2)], axis=0)
             print(f"{name:34}{one:8.2f}{two:8.2f}{one / two:7.2f}", flush=True)
 
 

@@ -29,8 +29,8 @@ from ricciscope.stats.per_sample import edge_solver
 from ricciscope.stats.recipe import Recipe
 from ricciscope.warm_up import compile_kernels
 from solver_inputs import cohort
-from solver_peers import timed
 from solvers import spread
+from timing import timed
 
 FITTED = ("simulated", "freije", "hprd/armstrong", "string/armstrong", "sparse", "clustered")
 FITTED += ("hprd/nakayama",)

@@ -39,6 +39,7 @@ from ricciscope.study.model import Study
 from ricciscope.warm_up import compile_kernels
 from ricciscope_dashboard.report import render
 from ricciscope_dashboard.routing.parameters import pair_token
+from timing import wall_seconds
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from driving import Server, Tab
@@ -131,12 +132,7 @@ def report(what: str, seconds: float, aim: float | None = None) -> None:
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    return statistics.median(once() for _ in range(repeats))
+    return statistics.median(wall_seconds(work) for _ in range(repeats))
 
 
 def command(*words: object) -> None:

@@ -6,10 +6,9 @@ The aims: at most twice pandas' time, and ten times the size costs at most about
 
 import argparse
 import multiprocessing
-import resource
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ricciscope.io.expression import read_expression
+from timing import peak_megabytes, wall_seconds
 
 
 def write_cohort(path: Path, genes: int, samples: int, scale: str) -> None:
@@ -31,15 +31,10 @@ def write_cohort(path: Path, genes: int, samples: int, scale: str) -> None:
 
 
 def measure(reader: str, path: Path) -> tuple[float, float]:
-    """Seconds, and the growth of peak memory in Linux's kilobytes."""
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    start = time.perf_counter()
-    if reader == "pandas":
-        pd.read_csv(path, index_col=0)
-    else:
-        read_expression(path)
-    seconds = time.perf_counter() - start
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    """Seconds, and the growth of peak memory in megabytes."""
+    read, before = partial(pd.read_csv, index_col=0), peak_megabytes()
+    seconds = wall_seconds(partial(read if reader == "pandas" else read_expression, path))
+    return seconds, peak_megabytes() - before
 
 
 def main() -> None:
@@ -62,8 +57,8 @@ def main() -> None:
             results.append(ours)
             print(
                 f"{options.genes:,} x {samples:,}, {path.stat().st_size / 1e6:,.0f} MB: "
-                f"pandas {theirs[0]:.1f} s, {theirs[1] / 1e6:.2f} GB; "
-                f"read_expression {ours[0]:.1f} s, {ours[1] / 1e6:.2f} GB; "
+                f"pandas {theirs[0]:.1f} s, {theirs[1] / 1000:.2f} GB; "
+                f"read_expression {ours[0]:.1f} s, {ours[1] / 1000:.2f} GB; "
                 f"time ratio {ours[0] / theirs[0]:.2f}"
             )
     seconds, memory = np.divide(results[1], results[0])

@@ -4,10 +4,7 @@ Run `python benchmarks/screens.py`. Times are CPU seconds on one thread, after c
 HPRD and its cohort are read from the data folder: see docs/speed.md.
 """
 
-import time
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import networkx as nx
 import numpy as np
@@ -22,16 +19,11 @@ from ricciscope.jobs import Array
 from ricciscope.network.arrays import Network, Pair, as_arrays
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from solver_inputs import weighted_graph
+from timing import timed
 
-Result = TypeVar("Result")
 AIM = 0.1
 BACKGROUND_AIM = 10
 _SAMPLED = 4
-
-
-def timed(work: Callable[[], Result]) -> tuple[Result, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
 
 
 def plain_curvatures(strengths: sparse.csr_array, pairs: Array) -> Array:

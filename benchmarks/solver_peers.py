@@ -1,9 +1,7 @@
 """The peers in benchmarks/solvers.py. Only their solving is timed, but for ORCO's one call."""
 
 import os
-import time
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -15,6 +13,7 @@ from scipy.sparse.linalg import expm_multiply
 from ricciscope.jobs import Array, library
 from ricciscope.network.arrays import Metric, NetworkArrays
 from ricciscope.transport.paths import edge_distances
+from timing import timed
 
 MASS_UNITS, LENGTH_UNITS = 1e15, 1e10  # pylmcf takes whole numbers; coarser ones are no faster
 
@@ -28,11 +27,6 @@ class Setting(NamedTuple):
 # Its other pivot rules and repair strategies are no faster on both the Ewing network and HPRD.
 SWEEP_SETTINGS = [Setting(warm=True), Setting(warm=True, backwards=True)]
 DISTANCE_SETTINGS = [Setting(warm=True), Setting(warm=False), Setting(False, "altering_list")]
-
-
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
 
 
 def lemon_costs(

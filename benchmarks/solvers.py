@@ -11,7 +11,6 @@ process, and the command fails if any values disagree.
 import argparse
 import multiprocessing
 import os
-import resource
 import sys
 import tempfile
 from collections.abc import Callable
@@ -37,7 +36,8 @@ from ricciscope.stats.permutation import permutation_test
 from ricciscope.stats.recipe import Recipe
 from ricciscope.warm_up import compile_kernels
 from solver_inputs import cohort, network
-from solver_peers import lemon_distances, lemon_sweep, orco_curvature, orcut_curvature, timed
+from solver_peers import lemon_distances, lemon_sweep, orco_curvature, orcut_curvature
+from timing import peak_megabytes, timed
 
 AGREEMENT = 1e-9
 
@@ -48,12 +48,6 @@ class Outcome(NamedTuple):
     megabytes: float
     peer: float = np.nan
     difference: float = np.nan
-
-
-def peak_megabytes() -> float:
-    """Of the whole process so far, with Python and the input."""
-    unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
 
 
 def spread(count: int, most: int) -> Array:

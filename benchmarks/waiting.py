@@ -20,7 +20,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import ricciscope as rs
-from interfaces import Server, Tab, in_browser, report, seconds
+from interfaces import Server, Tab, median_move, report, seconds
 from ricciscope.warm_up import compile_kernels
 
 KNOCKOUTS = [{"out": gene} for gene in ("BTK", "KEL", "CBL", "WT1", "CRKL", "SERP2")]
@@ -57,12 +57,12 @@ def main(network: str) -> None:
         clicking, waiting = Tab(browser, server.url), Tab(browser, server.url)
         serving = psutil.Process(server.process.pid)
         clicking.visit("knockout?study=simulated")
-        report("a knockout, nothing else running", in_browser(clicking, KNOCKOUTS))
+        report("a knockout, nothing else running", median_move(clicking, KNOCKOUTS))
 
         words = [sys.executable, "-m", "ricciscope_dashboard", "compare", study, "--seed", "1"]
         apart = subprocess.Popen(words, text=True)
         time.sleep(15)
-        report("a knockout, the job in another process", in_browser(clicking, KNOCKOUTS))
+        report("a knockout, the job in another process", median_move(clicking, KNOCKOUTS))
         print(f"that process takes {psutil.Process(apart.pid).memory_info().rss / 2**20:.0f} MB")
         report("Ctrl-C ends the command", seconds(lambda: interrupt(apart)), 2)
 
@@ -70,7 +70,7 @@ def main(network: str) -> None:
         waiting.page.goto(f"{server.url}compare?study={study}")
         job = waiting.page.locator("#jobs .waiting", has_text="Permuting patients")
         job.wait_for(timeout=600_000)
-        report("a knockout, the job on the server's threads", in_browser(clicking, KNOCKOUTS))
+        report("a knockout, the job on the server's threads", median_move(clicking, KNOCKOUTS))
         print(f"the server has grown by {(serving.memory_info().rss - before) / 2**20:.0f} MB")
         job.get_by_text("Cancel").click()
         report("Cancel frees the cores", seconds(lambda: until_idle(serving)), 2)

@@ -65,7 +65,7 @@ def sends(*kinds):
     return register
 
 
-@sends("one_step.plan_pair_curvature", "one_step.plan_with_lengths")
+@sends("one_step.plan_with_lengths")
 def one_step(_):
     graph = nx.gnm_random_graph(300, 1100, seed=0)
     rs.pair_curvature(graph)
@@ -104,7 +104,7 @@ def wiring(_):
     rs.screen_background(GRAPH, PAIRS[:1], shuffles=59)
 
 
-@sends("support._plan_curves", "support.plan_edge_support", "screen_stability.screen_stability")
+@sends("support._plan_curves", "screen_stability.screen_stability")
 def resamples(_):
     network = rs.weight_network(EXPRESSION, GRAPH)
     drawn = resampling.bootstrap(EXPRESSION, network)
@@ -138,7 +138,7 @@ def placement(_):
     rs.place_samples(EXPRESSION.iloc[:, 20:22], cohort, pd.Series(list("AB") * 10, cohort.columns))
 
 
-@sends("per_sample.plan_edges", "per_sample.plan_means", "per_sample.plan_shuffled")
+@sends("per_sample._plan_blocks", "per_sample.plan_shuffled")
 def each_sample(_):
     rs.sample_edge_curvature(EXPRESSION, GRAPH)
     rs.sample_curvature(EXPRESSION, GRAPH, metric="weighted")

@@ -1,32 +1,23 @@
 import subprocess
 import sys
 from dataclasses import replace
+from types import ModuleType
 
 import networkx as nx
 import numpy as np
 import pytest
 
 import reference
+from ricciscope import transport
 from ricciscope.network.arrays import as_arrays
 from ricciscope.network.dynamic import dynamic_curvature
 from ricciscope.network.one_step import curvature_function, step_measures
 from ricciscope.perturb.screens import edge_screen, knockout_screen
 from ricciscope.stats.per_sample import edge_solver
-from ricciscope.transport import (
-    cut,
-    diffusion,
-    greedy,
-    hops,
-    local,
-    local_hops,
-    many_hops,
-    on_graph,
-    paths,
-    rerouting,
-)
+from ricciscope.transport import greedy, hops, on_graph, paths
 from ricciscope.transport.kernel import Kernel
 
-MODULES = cut, diffusion, greedy, hops, local, local_hops, many_hops, on_graph, paths, rerouting
+MODULES = [one for one in vars(transport).values() if isinstance(one, ModuleType)]
 
 
 def read_only(values):
