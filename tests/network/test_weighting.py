@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ricciscope as rs
+from ricciscope.network.arrays import as_arrays
+from ricciscope.network.topology import measured_topology
 
 
 def table(genes="ABCD", samples=12, seed=0):
@@ -83,3 +85,18 @@ def test_float32_is_computed_in_float64():
 def test_bad_expression_is_named(expression, message):
     with pytest.raises(rs.RicciScopeError, match=message):
         rs.weight_network(expression, nx.complete_graph("ABCD"))
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+@pytest.mark.parametrize("seed", range(3))
+def test_reading_only_measured_genes_changes_no_topology(kind, seed):
+    rng = np.random.default_rng(seed)
+    graph = kind(rng.integers(30, size=(120, 2)).tolist())
+    measured = rng.permutation(30)[:18].tolist()
+    found = measured_topology(graph, measured)
+    expected = measured_topology(as_arrays(graph), measured)
+    assert found.dropped == expected.dropped
+    assert found.arrays.genes.equals(expected.arrays.genes)
+    assert found.arrays.edges.tolist() == expected.arrays.edges.tolist()
+    with pytest.raises(rs.RicciScopeError, match="0 of its 30 genes are measured"):
+        measured_topology(graph, [])

@@ -1,7 +1,7 @@
 """A network of genes, checked and turned into the arrays that the kernels take."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
@@ -184,18 +184,21 @@ Network: TypeAlias = nx.Graph | NetworkArrays
 """A networkx graph of symbols with `strength` on each edge, or its arrays."""
 
 
-def as_arrays(network: Network, *, weighted: bool = True) -> NetworkArrays:
+def as_arrays(
+    network: Network, *, weighted: bool = True, among: Container[Any] | None = None
+) -> NetworkArrays:
     """Check a network. Self-loops are dropped, and so are repeats of an edge.
 
-    A graph in which no edge has a strength counts as one of unit strengths.
+    A graph in which no edge has a strength counts as one of unit strengths. If only the edges
+    `among` some genes are wanted, others may be left unread.
     """
     if isinstance(network, NetworkArrays):
         return network
     if not isinstance(network, nx.Graph):
         raise InputError(f"A network must be a networkx graph, not {type(network).__name__}.")
     number = {gene: index for index, gene in enumerate(network)}
-    edges, attributes = _edges(network, number)
-    if not len(edges):
+    edges, attributes = _edges(network, number, number if among is None else among)
+    if not len(edges) and among is None:
         raise InputError("The network has no edge between two genes.")
     genes = pd.Index(list(number), dtype=object, name="gene", tupleize_cols=False)
     arrays = NetworkArrays(genes, edges, np.ones(len(edges)))
@@ -205,12 +208,14 @@ def as_arrays(network: Network, *, weighted: bool = True) -> NetworkArrays:
     return _without_repeats(arrays) if network.is_directed() or network.is_multigraph() else arrays
 
 
-def _edges(graph: nx.Graph, number: dict[Any, int]) -> tuple[Array, Iterator[dict[str, Any]]]:
+def _edges(
+    graph: nx.Graph, number: dict[Any, int], read: Container[Any]
+) -> tuple[Array, Iterator[dict[str, Any]]]:
     """`graph.edges` in its own order, as numbers and without self-loops; and their attributes.
 
     On an interactome, networkx's own iteration takes longer than many an analysis.
     """
-    around = dict(graph.adjacency())
+    around = {gene: own if gene in read else {} for gene, own in graph.adjacency()}
     owners = np.fromiter(map(number.__getitem__, around), np.int64)
     tails = owners.repeat(list(map(len, around.values())))
     heads = np.fromiter(map(number.__getitem__, chain.from_iterable(around.values())), np.int64)

@@ -24,8 +24,8 @@ def measured_topology(
     graph: Network, measured: Iterable[str], *, constant: Collection[str] = ()
 ) -> Topology:
     """Keep the measured genes that are not `constant`, then the largest component."""
-    whole = as_arrays(graph, weighted=False)
-    is_measured = whole.genes.isin(list(measured))
+    whole = as_arrays(graph, weighted=False, among=(known := set(measured)))
+    is_measured = whole.genes.isin(list(known))
     usable = is_measured & ~whole.genes.isin(list(constant))
     linked = whole.edge_subgraph(usable[whole.edges].all(axis=1))
     if not len(linked.edges):
@@ -53,7 +53,7 @@ def expression_on(expression: pd.DataFrame, graph: Network) -> pd.DataFrame:
             "Expression must be a DataFrame of genes by samples, such as "
             f"`read_expression(path).values`, not {type(expression).__name__}."
         )
-    genes = list(graph) if isinstance(graph, nx.Graph) else as_arrays(graph).genes
+    genes = np.fromiter(graph if isinstance(graph, nx.Graph) else as_arrays(graph).genes, object)
     rows = expression[expression.index.astype(object).isin(genes)]  # Arrow's own is far slower
     if expression.columns.astype(object).isin(genes).sum() > 10 * len(rows):
         raise InputError(
