@@ -29,7 +29,7 @@ from ricciscope.jobs import caching
 from ricciscope.network.arrays import Network, NetworkArrays, as_arrays
 from ricciscope.outcome.observed import Endpoint
 from ricciscope.storage.migration import CODES_BY_LABEL, from_format_1
-from ricciscope.storage.parquet import from_parquet, to_parquet
+from ricciscope.storage.parquet import from_parquet, numbers_from_parquet, to_parquet
 from ricciscope.storage.topologies import as_graph
 from ricciscope.study.inputs import Inputs
 from ricciscope.study.model import Study
@@ -199,11 +199,13 @@ class _Reader:
     def text(self, name: str) -> pd.DataFrame:
         return self.table(name).map(str).astype(object)
 
-    def numbers(self, name: str) -> pd.DataFrame:
-        table = self.table(name)
-        values = table.to_numpy(float)
-        _require(table.index.is_unique and np.isfinite(values).all(), f"gaps in {name}")
-        return pd.DataFrame(values, table.index, table.columns, copy=False)
+    def numbers(self, name: str, rows: str | None = None, *, gaps: bool = False) -> pd.DataFrame:
+        table = numbers_from_parquet(self._bytes(f"{name}.parquet"), self.source)
+        if not gaps:
+            whole = table.index.is_unique and np.isfinite(table.to_numpy()).all()
+            _require(whole, f"gaps in {name}")
+        table.index.name = rows
+        return table
 
     def inputs(self, expressions: int) -> Inputs:
         batches = [self.expression(f"expression/{number}") for number in range(expressions)]
@@ -226,15 +228,15 @@ class _Reader:
         _require(about["scale"] in get_args(Scale), "an unknown scale")
         trend = about["trend"]
         fitted = Normalisation(
-            self.numbers(f"{folder}/means")["mean"].rename_axis("gene"),
+            self.numbers(f"{folder}/means", "gene")["mean"],
             self.numbers(reference)["log_count"] if self.has(reference) else None,
             {name: float(trend[name]) for name in ("asymptote", "extra_poisson")}
             if trend
             else None,
         )
         return Expression(
-            values=self.numbers(f"{folder}/values").rename_axis("gene"),
-            as_read=self.table(f"{folder}/as_read").astype(float),
+            values=self.numbers(f"{folder}/values", "gene"),
+            as_read=self.numbers(f"{folder}/as_read", gaps=True),
             scale=about["scale"],
             scale_reason=str(about["scale_reason"]),
             genes=self.text(f"{folder}/genes")[["symbol", "status"]].rename_axis("name"),

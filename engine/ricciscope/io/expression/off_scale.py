@@ -48,12 +48,16 @@ def by_kind(
 
 def by_level(values: pd.DataFrame, cohort: pd.DataFrame) -> dict[str, str]:
     """The samples whose log2 values lie far above or below the cohort's, with why."""
-    usual = cohort.median()
+
+    @cache
+    def usual(sample: str) -> float:  # of a large cohort, the first few are mostly enough
+        return float(cohort[sample].median())
+
     return {
-        sample: f"Its median log2 value is {level:.1f}, and the cohort's are {usual.min():.1f} to "
-        f"{usual.max():.1f}. Use their units."
+        sample: f"Its median log2 value is {level:.1f}, and the cohort's are "
+        f"{min(map(usual, cohort)):.1f} to {max(map(usual, cohort)):.1f}. Use their units."
         for sample, level in values.median().items()
-        if (usual - level).abs().min() > _FARTHEST_LEVEL
+        if all(abs(usual(other) - level) > _FARTHEST_LEVEL for other in cohort)
     }
 
 
