@@ -120,7 +120,7 @@ def test_an_unknown_series_is_named(tmp_path):
 def test_another_species_is_refused_before_its_platform_is_fetched(mock):
     path = "/geo/series/GSEnnn/GSE3/matrix/GSE3_series_matrix.txt.gz"
     mock.files[path] = mock_geo.matrix("GPL1", organism="Mus musculus")
-    with pytest.raises(InputError, match="GSE3 is of Mus musculus"):
+    with pytest.raises(InputError, match="GSE3 is about another species: Mus musculus"):
         geo.fetch_series("GSE3")
     assert mock.asked[-1] == path
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from ricciscope.errors import AmbiguousError, InputError
+from ricciscope.io.expression import read_expression
 from ricciscope.io.files import read_text
 from ricciscope.io.formats import check_slot
 from ricciscope.io.networks.reading import read_network
@@ -14,6 +15,7 @@ from ricciscope.io.references.gene_sets import read_gene_sets
 from ricciscope.io.sheets import read_sample_sheet
 from ricciscope.io.tables.r_data import read_r_data
 from ricciscope.io.tables.workbooks import worksheets
+from ricciscope.jobs import libraries
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -82,9 +84,19 @@ def test_r_files(tmp_path):
     rdata.write_rds(tmp_path / "one.rds", pd.DataFrame({"a": [1.5]}))
     rdata.write_rda(tmp_path / "two.RData", {"x": 1.0, "y": 2.0})
     assert list(read_r_data(tmp_path / "one.rds")["a"]) == [1.5]
-    assert list(read_r_data(tmp_path / "two.RData", "y")) == [2]
     with pytest.raises(InputError, match="holds x and y"):
         read_r_data(tmp_path / "two.RData")
+
+
+@pytest.mark.parametrize("name", ["a.rds", "a.h5ad"])
+def test_a_broken_install_is_not_blamed_on_the_file(write, monkeypatch, name):
+    def broken(module):
+        raise ValueError(f"{module} was built for another NumPy")
+
+    monkeypatch.setattr(libraries, "imported", broken)
+    with pytest.raises(ValueError, match="another NumPy") as raised:
+        read_expression(write("", name))
+    assert not isinstance(raised.value, InputError)
 
 
 def test_a_column_of_words_is_no_gene_list(write, id_table):

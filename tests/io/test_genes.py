@@ -115,7 +115,7 @@ def test_a_list_with_unnamed_columns_asks_which(write):
     path = write("hit,why\nTP53,lost\nJUN,gained\n")
     with pytest.raises(InputError, match="several columns"):
         read_gene_list(path)
-    assert read_gene_list(path, column="hit").genes == ["TP53", "JUN"]
+    assert read_gene_list(write(path.read_text().replace("hit", "gene"))).genes == ["TP53", "JUN"]
 
 
 def test_intogen(public_file):

@@ -159,6 +159,8 @@ def test_clusters_are_listed_by_number_and_other_groups_as_they_come():
     clusters = cohort({"Cluster 10": 6, "Cluster 2": 4, "Cluster 1": 5})
     assert clusters.groups == ["Cluster 1", "Cluster 2", "Cluster 10"]
     assert clusters.contents()["Samples"] == "15: Cluster 1 (5), Cluster 2 (4), Cluster 10 (6)"
+    partly = replace(clusters, sheet=clusters.sheet.mask(clusters.sheet == "Cluster 2"))
+    assert partly.contents()["Samples"] == "15: Cluster 1 (5), Cluster 10 (6); 4 without a group"
     assert cohort({"Type 2": 4, "Type 1": 5}).groups == ["Type 2", "Type 1"]
 
 

@@ -94,7 +94,6 @@ def test_depmap_slice(public_file):
         effects.loc[:, own], effects.loc[:, ~own], axis=1, equal_var=False, nan_policy="omit"
     )
     np.testing.assert_allclose(found.loc[effects.index, "dependency_p"], welch.pvalue)
-    assert read_gene_effects(path, ["RB1", "JUN"]).equals(effects.loc[["RB1"]])
 
 
 def test_depmap_files_saved_another_way(write):

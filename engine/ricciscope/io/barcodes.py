@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ricciscope.io.receipts import Note, Receipt, note
+from ricciscope.io.receipts import Receipt, note
 
 TUMOUR = "Tumour"
 NORMAL = "Normal tissue"
@@ -56,8 +56,7 @@ def with_patients(sheet: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:
         return sheet, []
     name = _free_name(sheet, "patient")
     text = f"The barcodes tell each sample's patient: see the column “{name}”."
-    entry = Note(code="patients", label="Barcodes", text=text, count=1, items=[name], warning=False)
-    return sheet.assign(**{name: patients}), [entry]
+    return sheet.assign(**{name: patients}), note("Barcodes", text, code="patients", item=name)
 
 
 def _barcodes(sheet: pd.DataFrame) -> list[Barcode | None]:

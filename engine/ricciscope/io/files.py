@@ -30,9 +30,17 @@ def suffix_of(path: FilePath) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
+def stem_of(path: FilePath) -> str:
+    """A file's name without that ending."""
+    return Path(Path(path).name.removesuffix(".gz")).stem
+
+
 @contextmanager
 def reading_as(kind: str, source: str) -> Iterator[None]:
-    """Turn a format library's failure, of whatever class, into a message that names the file."""
+    """Turn a format library's failure, of whatever class, into a message that names the file.
+
+    Take what is needed from the `library` beforehand, or a broken install is blamed on the file.
+    """
     try:
         yield
     except (RicciScopeError, MemoryError):

@@ -11,17 +11,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ricciscope.errors import (
-    AmbiguousError,
-    DownloadError,
-    InputError,
-    LimitError,
-    Reading,
-    name_some,
-)
+from ricciscope.errors import AmbiguousError, DownloadError, InputError, LimitError, Reading
 from ricciscope.io import downloads
 from ricciscope.io.catalogue import data_folder
+from ricciscope.io.expression.formats.geo import no_table
 from ricciscope.io.files import read_bytes
+from ricciscope.io.species import check_organisms
 from ricciscope.jobs import memoised
 
 ACCESSION = re.compile(r"GSE[1-9][0-9]{0,8}", re.IGNORECASE)
@@ -30,7 +25,6 @@ MIRROR_VARIABLE = "RICCISCOPE_GEO"
 _FILES, _PAGES = "https://ftp.ncbi.nlm.nih.gov/geo", "https://www.ncbi.nlm.nih.gov/geo"
 _MOST_BYTES = 2**30
 _MOST_LISTING_BYTES = 2**20
-_HUMAN = "Homo sapiens"
 
 
 class NotKeptError(DownloadError):
@@ -159,15 +153,10 @@ def _platform_of(accession: str, matrix: Path, _version: int) -> str:
         cells = re.findall(r'"([^"]+)"', b"\t".join(lines).decode(errors="replace"))
         return [cell for cell in dict.fromkeys(cells) if cell != "NONE"]
 
-    if (species := values("Sample_organism_ch1")) and _HUMAN not in species:
-        raise InputError(f"{accession} is of {name_some(species)}. Only human genes can be used.")
+    check_organisms(values("Sample_organism_ch1"), accession)
     if len(table[: 2**20].strip().splitlines()) == 2:  # the samples' names, and the table's end
         files = values("Series_supplementary_file") or values(r"Sample_supplementary_file\w*")
-        places = [file.replace("ftp://", "https://", 1) for file in files] or [page_of(accession)]
-        raise InputError(
-            f"{accession} has no expression table, as is usual for RNA-seq. Its counts are among "
-            f"its supplementary files: download and import those. See {name_some(places)}"
-        )
+        raise no_table(accession, files or [page_of(accession)])
     platforms = values("Sample_platform_id")
     if len(platforms) != 1 or not re.fullmatch("GPL[0-9]{1,9}", platforms[0]):
         raise InputError(f"{matrix} does not name one platform. Delete it, and fetch it again.")

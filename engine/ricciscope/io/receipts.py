@@ -23,9 +23,12 @@ class Note(TypedDict):
 Receipt: TypeAlias = list[Note]
 
 
-def note(label: str, text: str, *, warning: bool = False, code: str = "") -> Receipt:
-    """A receipt of one sentence. Receipts are joined with `+`."""
-    return [Note(code=code, label=label, text=text, count=0, items=[], warning=warning)]
+def note(
+    label: str, text: str, *, warning: bool = False, code: str = "", item: str | None = None
+) -> Receipt:
+    """A receipt of one sentence, which may be about one `item`. Receipts are joined with `+`."""
+    items = [] if item is None else [item]
+    return [Note(code=code, label=label, text=text, count=len(items), items=items, warning=warning)]
 
 
 def listing(
@@ -45,8 +48,7 @@ def listing(
 
 def file_note(name: str, form: str = "") -> Receipt:
     """The note that names the file that was read."""
-    text = f"{name}, {form}." if form else f"{name}."
-    return [Note(code="file", label="File", text=text, count=1, items=[name], warning=False)]
+    return note("File", f"{name}, {form}." if form else f"{name}.", code="file", item=name)
 
 
 def items_of(receipt: Receipt, code: str) -> list[str]:

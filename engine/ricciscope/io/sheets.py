@@ -123,9 +123,13 @@ def _lined_up(
     receipt = table.receipt + note("Samples", text)
     receipt += listing("Sample names", "Matched despite their spelling", respelled)
     receipt += listing(NORMAL, "By their barcodes; a group without the tumours' labels", normals)
-    receipt += listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
-    receipt += listing("Not in the expression", "Left out", unmeasured, warning=True)
-    return values, receipt + repeats + marks + merged
+    return values, receipt + unmatched(unlisted, unmeasured) + repeats + marks + merged
+
+
+def unmatched(unlisted: Iterable[str], unmeasured: Iterable[str]) -> Receipt:
+    """The samples that only the expression has, and those that only the sheet has."""
+    receipt = listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
+    return receipt + listing("Not in the expression", "Left out", unmeasured, warning=True)
 
 
 def tidy_labels(frame: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:

@@ -29,7 +29,7 @@ from ricciscope.study.sheets import (
     with_sheet,
 )
 
-FEWEST_BEHIND_A_NETWORK = 4
+_FEWEST_BEHIND_A_NETWORK = 4
 _FIRST_COLUMN = "group"
 _EXPORT_GUARD = re.compile(r"^'(?=[-+=@])")  # our CSV files write "-" so, lest it be a formula
 
@@ -50,15 +50,13 @@ def label_samples(
         sheet = study.inputs.sheet.copy()
         given = pd.Series(labels, dtype=object).rename(index=str)
         selection.checked(given.index, sheet.index)
-        name = _any_column(sheet, column or study.group_column or _FIRST_COLUMN)
+        (name,) = respelled([column or study.group_column or _FIRST_COLUMN], sheet.columns)
         new = sheet_rows(given.to_frame(name), given.index)[name]
         sheet[name] = sheet.get(name, "")
         sheet.loc[new.index, name] = new
-        notes = dict(study.inputs.notes)
-        if "sheet" in notes:  # which may still say that they have no labels
-            notes["sheet"] = selection.unmentioned(notes["sheet"], new.index[new != ""])
-        group = study.group_column if column else name
-        study = replace(study, group_column=group, inputs=replace(study.inputs, notes=notes))
+        if notes := study.inputs.notes.get("sheet"):  # which may still say that they have no labels
+            study = study.with_notes("sheet", selection.unmentioned(notes, new.index[new != ""]))
+        study = replace(study, group_column=study.group_column if column else name)
         study = with_sheet(study, sheet, similar_labels)
         cells = study.inputs.sheet.loc[new.index, name]
         said = (
@@ -94,8 +92,7 @@ def rename_label(
         sheet.loc[carriers, name] = " ".join(new.split())
         renamed = with_sheet(study, sheet, similar_labels).inputs.sheet
         label = renamed.loc[carriers, name].iloc[0]
-        study = relabelled(study, name, old, label)
-        study = replace(study, inputs=replace(study.inputs, sheet=renamed))
+        study = relabelled(study, name, old, label).with_inputs(sheet=renamed)
         if name == study.group_column:
             networks = {label if one == old else one: net for one, net in study.networks.items()}
             if len(networks) < len(study.networks):
@@ -135,10 +132,9 @@ def replace_sheet(
         group = sheet_column(replace(inputs, sheet=whole), group_column) or group
         pairing = study.patient_column, *items_of(read.receipt, "patients")
         study = replace(
-            study,
+            study.with_notes("sheet", read.receipt),
             group_column=group,
             patient_column=next((one for one in pairing if one in whole and one != group), None),
-            inputs=replace(inputs, notes={**inputs.notes, "sheet": read.receipt}),
         )
         study, losses = after_new_sheet(before, with_sheet(study, whole, similar_labels))
         return redraft(study, Settings(group_column)), f"Replace the sample sheet{losses}"
@@ -167,7 +163,7 @@ def remove_samples(study_id: str, samples: str | Iterable[str]) -> Study:
 
 def set_network_samples(study_id: str, samples: int | None) -> Study:
     """Say how many samples are behind a ready-made network's weights; None if that is unknown."""
-    allowed = range(FEWEST_BEHIND_A_NETWORK, limits.MAX_SAMPLES + 1)
+    allowed = range(_FEWEST_BEHIND_A_NETWORK, limits.MAX_SAMPLES + 1)
     if samples is not None and samples not in allowed:
         raise InputError(f"Give a whole number of samples from {allowed[0]} to {allowed[-1]:,}.")
 
@@ -187,8 +183,3 @@ def _samples(study: Study) -> pd.Index:
     if not len(study.sheet):
         raise InputError(f"{study.title} is a network alone, so it has no samples.")
     return study.sheet.index
-
-
-def _any_column(sheet: pd.DataFrame, name: str) -> str:
-    """The sheet's own spelling of a column, if it has it."""
-    return respelled([name], sheet.columns)[0]

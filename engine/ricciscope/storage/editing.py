@@ -6,7 +6,6 @@ Each function returns the study as it is stored now, and its `.id` is the one to
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, count
 from pathlib import Path
 
 import pandas as pd
@@ -23,7 +22,7 @@ from ricciscope.storage.drafts import MAX_TITLE, checked_title, redraft
 from ricciscope.storage.library import BUILT_IN, find_study, list_studies, open_study
 from ricciscope.study import selection
 from ricciscope.study.inputs import Settings
-from ricciscope.study.labels import settled
+from ricciscope.study.labels import numbered, settled
 from ricciscope.study.model import Study
 from ricciscope.study.sheets import sheet_rows, with_rows
 from ricciscope.writing import replacing
@@ -45,8 +44,7 @@ def title_for(draft: Study) -> str:
     stem, taken = checked_title(draft.title), {entry.title.casefold() for entry in list_studies()}
     if draft.title_is_chosen:
         _check_free(stem)
-    titles = chain([stem], (f"{stem[: MAX_TITLE - 6]} ({number})" for number in count(2)))
-    return next(title for title in titles if title.casefold() not in taken)
+    return next(one for one in numbered(stem, MAX_TITLE - 6) if one.casefold() not in taken)
 
 
 def rename_study(study_id: str, title: str) -> Study:
@@ -95,15 +93,13 @@ def set_groups(
         new = sheet_rows(pd.Series(series).to_frame("label"), sheet.index)["label"]
         stem = checked_title(column)
         new = settled(new.rename(stem), set(sheet.get(stem, ())), similar_labels)
-        names = chain([stem], (f"{stem} ({number})" for number in count(2)))
-        name = next(name for name in names if name not in sheet or (sheet[name] == new).all())
-        inputs = replace(
-            study.inputs, sheet=sheet if name in sheet else sheet.join(new.rename(name))
-        )
+        name = next(one for one in numbered(stem) if one not in sheet or (sheet[one] == new).all())
+        if name not in sheet:
+            study = study.with_inputs(sheet=sheet.join(new.rename(name)))
         marked = study.cluster_columns
         if from_clusters is not None:
             marked = tuple(one for one in marked if one != name) + (name,) * from_clusters
-        study = replace(study, inputs=inputs, cluster_columns=marked)
+        study = replace(study, cluster_columns=marked)
         return redraft(study, Settings(group_column=name)), f"Group by “{name}”"
 
     return change_study(study_id, change)
@@ -131,9 +127,9 @@ def add_samples(
     def change(study: Study) -> tuple[Study, str]:
         if not new.normalisation.means.equals(study.measured.normalisation.means):
             raise InputError(f"These samples were not read like {study.title}. Read them again.")
-        inputs = with_rows(study, rows, samples, similar_labels).inputs
-        inputs = replace(inputs, added=(*inputs.added, batch))
-        return redraft(replace(study, inputs=inputs)), f"Add {name_some(samples, most=3)}"
+        study = with_rows(study, rows, samples, similar_labels)
+        study = study.with_inputs(added=(*study.inputs.added, batch))
+        return redraft(study), f"Add {name_some(samples, most=3)}"
 
     return change_study(study_id, change)
 

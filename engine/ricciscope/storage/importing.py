@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 from typing import TypeGuard
 
 import networkx as nx
@@ -14,7 +13,7 @@ from ricciscope.errors import InputError, name_some
 from ricciscope.io import catalogue
 from ricciscope.io.barcodes import with_patients, with_tissues
 from ricciscope.io.expression import Expression, expression_from_frame, read_expression
-from ricciscope.io.files import FilePath
+from ricciscope.io.files import FilePath, stem_of
 from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.networks.reading import about_pieces, read_network
 from ricciscope.io.receipts import Receipt, items_of, listing
@@ -80,7 +79,7 @@ def draft_study(
     inputs = study.inputs
     read = inputs.measured.receipt if inputs.measured else []
     files = items_of(list(chain(read, *inputs.notes.values())), "file")
-    stem = Path(files[0].removesuffix(".gz")).stem if files else ""
+    stem = stem_of(files[0]) if files else ""
     usual = stem.removesuffix("_series_matrix")[:MAX_TITLE] or "My study"
     source = f"Imported from {name_some(files)}." if files else "Imported from tables in memory."
     named = replace(study, title=checked_title(title or usual), title_is_chosen=bool(title))
@@ -131,8 +130,7 @@ def _with_settled_groups(study: Study, settings: Settings, choice: str | None) -
     receipt = inputs.notes.get("sheet", []) + listing("Labels", "Merged", sorted(changes))
     sheet = inputs.sheet.copy()
     sheet[column] = after
-    notes = {**inputs.notes, "sheet": receipt}
-    return replace(study, inputs=replace(inputs, sheet=sheet, notes=notes))
+    return study.with_inputs(sheet=sheet).with_notes("sheet", receipt)
 
 
 def _from_barcodes(table: pd.DataFrame) -> tuple[pd.DataFrame, Receipt]:

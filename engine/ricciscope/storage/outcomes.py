@@ -34,9 +34,9 @@ def keep_endpoint(study_id: str, endpoint: Endpoint) -> Study:
             raise InputError(endpoints.too_few(found))
         verb = "Redefine" if name in endpoints.names(study) else "Keep"
         others = [one for one in study.inputs.endpoints if one.name.casefold() != name.casefold()]
-        notes = {**study.inputs.notes, "endpoints": []}  # of an earlier loss
-        inputs = replace(study.inputs, endpoints=(*others, whole), notes=notes)
-        return redraft(replace(study, inputs=inputs)), f"{verb} the endpoint “{name}”"
+        study = study.with_inputs(endpoints=(*others, whole))
+        study = study.with_notes("endpoints", [])  # of an earlier loss
+        return redraft(study), f"{verb} the endpoint “{name}”"
 
     return change_study(study_id, change)
 
@@ -47,12 +47,11 @@ def remove_endpoint(study_id: str, name: str) -> Study:
     def change(study: Study) -> tuple[Study, str]:
         gone = endpoints.named(study, name).name
         others = tuple(one for one in study.inputs.endpoints if one.name != gone)
-        without = replace(study, inputs=replace(study.inputs, endpoints=others))
+        without = study.with_inputs(endpoints=others)
         # Or a guess that it stood in for would take its place.
         guesses = endpoints.offered(without).keys() - endpoints.offered(study).keys()
         dismissed = tuple(dict.fromkeys((*study.inputs.dismissed, gone, *sorted(guesses))))
-        inputs = replace(without.inputs, dismissed=dismissed)
-        return redraft(replace(study, inputs=inputs)), f"Remove the endpoint “{gone}”"
+        return redraft(without.with_inputs(dismissed=dismissed)), f"Remove the endpoint “{gone}”"
 
     return change_study(study_id, change)
 
@@ -61,7 +60,7 @@ def after_new_sheet(before: Study, study: Study) -> tuple[Study, str]:
     """Without the endpoints that its sheet no longer gives; and any such loss, in words."""
     inputs = study.inputs
     kept = tuple(one for one in inputs.endpoints if _can_be_read(one, inputs.sheet))
-    study = replace(study, inputs=replace(inputs, endpoints=kept))
+    study = study.with_inputs(endpoints=kept)
     lost = [name for name in endpoints.names(before) if name not in endpoints.names(study)]
     anew = [one.name for one in inputs.endpoints if one not in kept and one.name not in lost]
     said, told = "", []
@@ -75,8 +74,7 @@ def after_new_sheet(before: Study, study: Study) -> tuple[Study, str]:
             f"Your definition of {the_endpoints(anew)} did not fit the new sheet, so it is guessed."
         )
         told += note("Read anew", text, warning=True)
-    notes = {**inputs.notes, "endpoints": told}
-    return replace(study, inputs=replace(study.inputs, notes=notes)), said
+    return study.with_notes("endpoints", told), said
 
 
 def relabelled(study: Study, column: str, old: str, new: str) -> Study:
@@ -99,7 +97,7 @@ def relabelled(study: Study, column: str, old: str, new: str) -> Study:
         for one in endpoints.defined(study).values()
         if one.event == column or one in study.inputs.endpoints
     ]
-    return replace(study, inputs=replace(study.inputs, endpoints=tuple(kept)))
+    return study.with_inputs(endpoints=tuple(kept))
 
 
 def _can_be_read(endpoint: Endpoint, sheet: pd.DataFrame) -> bool:

@@ -326,7 +326,7 @@ def _topology(study: Study, graph: nx.Graph | None) -> nx.Graph:
     if graph is not None:
         return match_network(graph, genes)
     if study.curvature_graph is None:
-        raise MissingInputError(f"This needs a gene network, and {study.title} has none.")
+        raise study.lacks("a gene network")
     return study.curvature_graph
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from ricciscope.errors import MissingInputError
 from ricciscope.jobs import Array, Job, Progress, computing, slow
 from ricciscope.jobs.cache import ResultCache
 from ricciscope.jobs.context import current
@@ -50,6 +49,6 @@ def levels(study: Study) -> pd.DataFrame:
 @slow("Preparing the samples")
 def _plans(study: Study) -> list[Job[Array]]:
     if study.expression is None or study.clustering_graph is None:
-        raise MissingInputError(f"This needs samples with expression, and {study.title} has none.")
+        raise study.lacks("samples with expression")
     added = [batch.values.shape[1] for batch in study.inputs.added]
     return plan_sample_distances(levels(study), study.clustering_graph, added)

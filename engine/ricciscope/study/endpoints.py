@@ -1,7 +1,6 @@
 """A study's outcomes: those that the user has kept, and those that its sheet makes plain."""
 
 from dataclasses import replace
-from itertools import chain, count
 
 import pandas as pd
 
@@ -16,6 +15,7 @@ from ricciscope.outcome.follow_up import MIN_EVENTS
 from ricciscope.outcome.observed import Endpoint, Outcome
 from ricciscope.study import tumours
 from ricciscope.study.caching import cached
+from ricciscope.study.labels import numbered
 from ricciscope.study.model import Study
 
 NORMAL_TISSUE = "Samples of normal or control tissue"
@@ -82,8 +82,7 @@ def free_name(study: Study, endpoint: Endpoint) -> str:
     """Its name, with a number if an endpoint of other columns has that."""
     others = offered(study).values()
     taken = {one.name.casefold() for one in others if _source(one) != _source(endpoint)}
-    numbered = (f"{endpoint.name} ({number})" for number in count(2))
-    return next(name for name in chain([endpoint.name], numbered) if name.casefold() not in taken)
+    return next(name for name in numbered(endpoint.name) if name.casefold() not in taken)
 
 
 def _source(endpoint: Endpoint) -> tuple[str, str]:

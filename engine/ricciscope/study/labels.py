@@ -1,9 +1,10 @@
-"""Telling a new label from a slip of the hand."""
+"""Telling a new label from a slip of the hand, and finding a name that is free."""
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
+from itertools import chain, count
 
 import pandas as pd
 
@@ -17,6 +18,11 @@ _MOST_LABELS = 200  # past this they are ids or remarks
 # What sets real subtypes apart in one character: CMS1 and CMS2, ER+ and ER-; II and III, LumA.
 _NUMBER_OR_SIGN = re.compile(r"\d+|[+<>]|[-−](?!\w)")
 _LETTER_CODE = re.compile(r"\b[IVX]+[A-Ca-c]?\b|(?<![A-Z])[A-Z]\b|\b[a-z]\b")
+
+
+def numbered(name: str, longest: int | None = None) -> Iterator[str]:
+    """A name, and then its `longest` beginning with (2), (3) and so on."""
+    return chain([name], (f"{name[:longest]} ({number})" for number in count(2)))
 
 
 def are_close(first: str, second: str) -> bool:

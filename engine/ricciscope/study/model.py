@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import pandas as pd
@@ -90,11 +90,19 @@ class Study:
     def __deepcopy__(self, _: object) -> "Study":
         return self  # a copy of a result is still about this study
 
+    def with_inputs(self, **changes: Any) -> "Study":
+        """A copy in which these attributes of `inputs` differ. `redraft` makes the rest follow."""
+        return replace(self, inputs=replace(self.inputs, **changes))
+
+    def with_notes(self, name: str, receipt: Receipt) -> "Study":
+        """As `with_inputs`, for one of the inputs' `notes`."""
+        return self.with_inputs(notes={**self.inputs.notes, name: receipt})
+
     @property
     def measured(self) -> Expression:
         """The cohort as it was read and normalised: give it to `read_expression` as `like`."""
         if (measured := self.inputs.measured) is None:
-            raise MissingInputError(f"This needs expression values, and {self.title} has none.")
+            raise self.lacks("expression values")
         return measured
 
     @cached_property
@@ -132,10 +140,13 @@ class Study:
         """The first group that is named as normal tissue or a control."""
         return next(filter(is_control, self.groups), None)
 
+    def lacks(self, part: str) -> MissingInputError:
+        return MissingInputError(f"This needs {part}, and {self.title} has none.")
+
     def expression_of(self, group: str | None = None) -> pd.DataFrame:
         """A group's log2 expression; by default, every sample's."""
         if (values := self.expression) is None:
-            raise MissingInputError(f"This needs expression values, and {self.title} has none.")
+            raise self.lacks("expression values")
         if group is None or (group == ALL_SAMPLES and group not in self.labels.to_numpy()):
             return values
         return values[self.labels.index[self.labels == self.choose_group(group)]]
@@ -238,6 +249,8 @@ class Study:
         if len(self.sheet):
             counted = self.groups_with_sizes()
             sizes = ", ".join(counted) if len(counted) <= 6 else name_some(counted)
+            if sizes and (unlabelled := self.labels.isna().sum()):
+                sizes += f"; {unlabelled:,} without a group"
             contents["Samples"] = f"{len(self.sheet):,}" + (f": {sizes}" if sizes else "")
         if self.expression is not None:
             contents["Expression"] = f"{len(self.expression):,} genes"

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.jobs import memoised, slow
+from ricciscope.jobs import Array, memoised, slow
 from ricciscope.network.arrays import Metric, Pair, pair_name
 from ricciscope.outcome import curves
 from ricciscope.outcome.design import MAX_GROUPS, Design, design, is_numeric
 from ricciscope.outcome.follow_up import FollowUp, follow_up
 from ricciscope.outcome.observed import Endpoint, Outcome
-from ricciscope.outcome.score import ScoreTest
+from ricciscope.outcome.score import ScoreTest, score_test
+from ricciscope.outcome.shuffles import z_of
 from ricciscope.samples.methods import TITLES
 from ricciscope.study import endpoints, patients, subtypes
 from ricciscope.study.caching import cached
@@ -49,6 +50,12 @@ class Question:
         """The covariates alone, and the patients who have them all."""
         return design(self.covariates(), self.patients)
 
+    def z_sizes(self, columns: Sequence[pd.Series | pd.DataFrame]) -> Array:
+        """The size of the z of each of these values by patient, beyond the covariates."""
+        covariates = self.design()
+        table = pd.concat(columns, axis=1).loc[covariates.patients.patients]
+        return np.abs(z_of(table.to_numpy(), covariates, score_test(covariates)))
+
 
 @dataclass(frozen=True)
 class Split:
@@ -66,6 +73,11 @@ class Split:
     def is_one_of_many(self) -> bool:
         """Whether it may have been picked from the screen, so that only its q is honest."""
         return self.kind in ("gene", "edge")
+
+    @property
+    def features(self) -> Literal["edges", "genes"]:
+        """Those that a gene or an edge is one of."""
+        return "genes" if self.kind == "gene" else "edges"
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +153,7 @@ def values(asked: Question, split: Split) -> pd.Series:
         return _agreed(subtypes.as_groups(found)[0], asked.outcome).dropna().rename(name)
     if split.kind == "network":
         return features(asked, "edges").mean().rename("network curvature")
-    rows = features(asked, "genes" if split.kind == "gene" else "edges")
+    rows = features(asked, split.features)
     place = feature_of(asked, split)
     return rows.loc[place].rename(
         f"{place if isinstance(place, str) else pair_name(place)} curvature"

@@ -11,8 +11,6 @@ from ricciscope.network.weighting import correlations
 from ricciscope.outcome.design import design
 from ricciscope.outcome.follow_up import varying
 from ricciscope.outcome.regression import Fit, fit, p_of_first
-from ricciscope.outcome.score import score_test
-from ricciscope.outcome.shuffles import z_of
 from ricciscope.study import outcome, patients
 from ricciscope.study.caching import cached
 from ricciscope.study.outcome import Question, Split
@@ -51,9 +49,7 @@ def ratios(asked: Question, split: Split = Split()) -> Ratios:  # noqa: B008 - i
 @cached
 def strongest_control(asked: Question, split: Split) -> float:
     """The size of the largest z among a curvature's controls of expression."""
-    controls, covariates = _controls(asked, split, outcome.values(asked, split))[0], asked.design()
-    values = pd.concat(controls, axis=1).loc[covariates.patients.patients].to_numpy()
-    return float(np.abs(z_of(values, covariates, score_test(covariates))).max())
+    return float(asked.z_sizes(_controls(asked, split, outcome.values(asked, split))[0]).max())
 
 
 @slow("Fitting the ratios")

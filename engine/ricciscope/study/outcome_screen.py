@@ -10,9 +10,8 @@ from ricciscope.errors import InputError
 from ricciscope.jobs import Array, Progress, computing, memoised, run, slow
 from ricciscope.outcome import screen as screening
 from ricciscope.outcome.risk import MIN_PATIENTS, draw_folds
-from ricciscope.outcome.score import score_test
 from ricciscope.outcome.screen import PERMUTATIONS
-from ricciscope.outcome.shuffles import SHUFFLES, Shuffled, plan_shuffled, z_of
+from ricciscope.outcome.shuffles import SHUFFLES, Shuffled, plan_shuffled
 from ricciscope.stats.draws import check_draws
 from ricciscope.study import outcome, patients
 from ricciscope.study.caching import cached
@@ -56,7 +55,7 @@ def screen(
 @cached
 def finding(asked: Question, split: Split, *, permutations: int = PERMUTATIONS) -> pd.Series:
     """A gene's or an edge's row of the screen, with its `rank` among the `count` that vary."""
-    rows = screen(asked, _features_of(split), permutations=permutations)
+    rows = screen(asked, split.features, permutations=permutations)
     if (place := outcome.feature_of(asked, split)) not in rows.index:
         name, apart = outcome.values(asked, split).name, ", apart from the covariates"
         raise InputError(
@@ -80,7 +79,7 @@ def against_shuffles(
     with computing(workers, progress):
         if split.kind == "network":
             return _of_the_network(asked, check_draws("shuffles", shuffles))
-        strongest = best_against_shuffles(asked, _features_of(split), shuffles=shuffles)
+        strongest = best_against_shuffles(asked, split.features, shuffles=shuffles)
         return Rivals(abs(finding(asked, split, permutations=0)["z"]), strongest.others)
 
 
@@ -109,10 +108,6 @@ def shuffled(asked: Question, shuffles: int) -> Shuffled:
     return run(job)
 
 
-def _features_of(split: Split) -> Literal["edges", "genes"]:
-    return "genes" if split.kind == "gene" else "edges"
-
-
 @slow("Testing each against the outcome")
 def _observed(asked: Question, which: Features) -> pd.DataFrame:
     rows = screening.screen(outcome.features(asked, which), asked.design(), permutations=0)
@@ -128,8 +123,5 @@ def _tested(asked: Question, which: Features, permutations: int) -> pd.DataFrame
 @memoised
 def _of_the_network(asked: Question, shuffles: int) -> Rivals:
     means = patients.shuffled(asked.study, metric=asked.metric, shuffles=shuffles, rng=SEED)
-    covariates = asked.design()
-    every = pd.concat([outcome.values(asked, Split()), asked.outcome.by_patient(means).T], axis=1)
-    values = every.loc[covariates.patients.patients].to_numpy()
-    sizes = np.abs(z_of(values, covariates, score_test(covariates)))
+    sizes = asked.z_sizes([outcome.values(asked, Split()), asked.outcome.by_patient(means).T])
     return Rivals(float(sizes[0]), sizes[1:])

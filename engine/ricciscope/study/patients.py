@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ricciscope.errors import InputError, MissingInputError
+from ricciscope.errors import InputError
 from ricciscope.jobs import Progress, Rng, memoised, run, slow
 from ricciscope.network.arrays import Metric
 from ricciscope.stats import departures, per_sample
@@ -43,7 +43,7 @@ def levels(study: Study) -> Levels:
     """The expression of the genes in the study's curvature network, as weights."""
     expression = study.expression_levels()
     if (graph := study.curvature_graph) is None:
-        raise MissingInputError(f"This needs a gene network, and {study.title} has none.")
+        raise study.lacks("a gene network")
     return levels_on(expression, graph, scale_is_known=study.settings.scale is not None)
 
 

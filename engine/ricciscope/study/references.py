@@ -17,7 +17,7 @@ import pyarrow as pa
 from ricciscope.errors import AmbiguousError, InputError, Reading, name_some
 from ricciscope.folders import home_folder, private_folder
 from ricciscope.io import catalogue
-from ricciscope.io.files import FilePath
+from ricciscope.io.files import FilePath, stem_of
 from ricciscope.io.genes import ID_TABLE
 from ricciscope.io.receipts import Receipt, counted, note
 from ricciscope.io.references.depmap import read_cell_lines, read_gene_effects
@@ -202,7 +202,7 @@ def _kind(kind: str) -> Kind:
 
 
 def _name(path: FilePath, name: str | None) -> str:
-    return " ".join((name or "").split()) or Path(Path(path).name.removesuffix(".gz")).stem
+    return " ".join((name or "").split()) or stem_of(path)
 
 
 def _path(kind: str, name: str) -> Path:

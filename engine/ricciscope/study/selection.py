@@ -48,19 +48,16 @@ def without(study: Study, gone: pd.Index) -> Study:
             f"from, and it needs {MIN_SAMPLES}. Delete the study instead."
         )
     added = (batch_without(batch, gone) for batch in inputs.added)
-    notes = {
-        name: unmentioned(part, gone) for name, part in inputs.notes.items() if name == "sheet"
-    }
-    inputs = replace(
-        inputs,
+    if "sheet" in inputs.notes:
+        study = study.with_notes("sheet", unmentioned(inputs.notes["sheet"], gone))
+    study = study.with_inputs(
         measured=measured,
         added=tuple(batch for batch in added if batch.values.shape[1]),
         sheet=inputs.sheet.drop(gone),
-        notes={**inputs.notes, **notes},
         removed=inputs.removed + len(gone),
     )
     apart = None if study.distances is None else study.distances.drop(index=gone, columns=gone)
-    return replace(study, inputs=inputs, distances=apart)
+    return replace(study, distances=apart)
 
 
 def unmentioned(receipt: Receipt, samples: Collection[str]) -> Receipt:

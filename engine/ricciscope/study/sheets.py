@@ -1,13 +1,11 @@
 """Rows for a study's sample sheet, from tables in memory."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import pandas as pd
 
 from ricciscope.errors import InputError, name_some
-from ricciscope.io.receipts import listing
-from ricciscope.io.sheets import SampleSheet, tidy_labels
+from ricciscope.io.sheets import SampleSheet, tidy_labels, unmatched
 from ricciscope.study.inputs import as_text
 from ricciscope.study.labels import settled
 from ricciscope.study.model import Study
@@ -22,8 +20,7 @@ def sheet_from_frame(frame: pd.DataFrame, samples: pd.Index) -> SampleSheet:
             "index, and a name of its own for each column."
         )
     unlisted, unmeasured = samples.difference(text.index), text.index.difference(samples)
-    receipt = listing("Not in the sheet", "Kept without labels", unlisted, warning=True)
-    receipt += listing("Not in the expression", "Left out", unmeasured, warning=True)
+    receipt = unmatched(unlisted, unmeasured)
     return SampleSheet(text.reindex(samples, fill_value=""), receipt + merged)
 
 
@@ -41,7 +38,7 @@ def with_sheet(study: Study, sheet: pd.DataFrame, similar_labels: str | None) ->
         repeats = known[known != ""].duplicated().any()  # unlike ids and remarks
         if name == study.group_column or (repeats and name != study.patient_column):
             sheet[name] = settled(sheet[name], set(known), similar_labels)
-    return replace(study, inputs=replace(study.inputs, sheet=sheet))
+    return study.with_inputs(sheet=sheet)
 
 
 def with_rows(

@@ -14,6 +14,8 @@ from ricciscope.io.expression.scales import Scale
 from ricciscope.io.receipts import Receipt, listing, note
 from ricciscope.jobs import library
 
+dds = library("pydeseq2.dds")
+
 Floats: TypeAlias = NDArray[np.float64]
 
 MIN_READS = 10
@@ -160,7 +162,7 @@ def _fit_trend(counts: pd.DataFrame) -> dict[str, float] | None:
     with threadpool_limits(1), warnings.catch_warnings():
         # It warns when it takes the mean dispersion for a trend, which is handled below.
         warnings.simplefilter("ignore")
-        fit = library("pydeseq2.dds").DeseqDataSet(
+        fit = dds.DeseqDataSet(
             counts=chosen,
             metadata=pd.DataFrame(index=chosen.index),
             design="~1",

@@ -10,7 +10,7 @@ import pandas as pd
 from ricciscope.errors import InputError, OtherPlatformError
 from ricciscope.io.expression.matrices import Matrix
 from ricciscope.io.expression.scales import Scale, check_scale, infer_scale
-from ricciscope.io.receipts import Note, Receipt
+from ricciscope.io.receipts import Note, Receipt, note
 
 _CODE = "off-scale"
 _FARTHEST_LEVEL = 2.5  # log2 units between a new sample's median and the nearest in the cohort
@@ -65,9 +65,8 @@ def unordered(values: pd.DataFrame, stated: Scale | None) -> dict[str, str]:
     """The samples whose genes' order is not that of their expression, with why."""
 
     def fault(one: pd.DataFrame) -> str:
-        if (why := _impossible_value(one, "linear")) or (
-            stated or infer_scale(one)[0]
-        ) != "centred":
+        why = _impossible_value(one, "linear")
+        if why or (stated or infer_scale(one)[0]) != "centred":
             return why
         return "Its values are centred on 0, as ratios are, so their ranks mean nothing."
 
@@ -87,14 +86,10 @@ def set_aside(
     if refuse or len(reasons) == matrix.values.shape[1]:
         sample, reason = next(iter(reasons.items()))
         raise fault(f"{matrix.source}: {sample} is on another scale. {reason}")
-    notes = [
-        Note(
-            code=_CODE, label=f"{name} is set aside", text=why, count=1, items=[name], warning=True
-        )
-        for name, why in reasons.items()
-    ]
-    values = matrix.values.drop(columns=list(reasons))
-    return replace(matrix, values=values, receipt=matrix.receipt + notes)
+    receipt = list(matrix.receipt)
+    for name, why in reasons.items():
+        receipt += note(f"{name} is set aside", why, warning=True, code=_CODE, item=name)
+    return replace(matrix, values=matrix.values.drop(columns=list(reasons)), receipt=receipt)
 
 
 def were_set_aside(receipt: Receipt) -> dict[str, str]:

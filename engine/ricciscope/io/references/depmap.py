@@ -1,7 +1,6 @@
 """DepMap's two files: gene effects by cell line, and each line's disease."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -18,10 +17,8 @@ _DISEASE_COLUMNS = ("OncotreePrimaryDisease", "primary_disease")
 _ANNOTATION = re.compile(r"(?i)cell.?line.*name|lineage.*|")  # in the portal's custom downloads
 
 
-def read_gene_effects(
-    path: FilePath, genes: Iterable[str] | None = None, *, sheet: str | None = None
-) -> pd.DataFrame:
-    """CRISPRGeneEffect.csv as genes by cell lines. With `genes`, only theirs become numbers."""
+def read_gene_effects(path: FilePath, *, sheet: str | None = None) -> pd.DataFrame:
+    """CRISPRGeneEffect.csv as genes by cell lines."""
     table = read_table(path, sheet=sheet)
     ids = table.find(*_LINE_COLUMNS, "") or 0  # recent releases leave this column unnamed
     lines = _lines(table, ids)
@@ -39,12 +36,10 @@ def read_gene_effects(
         # Where an old name and a current one meet, the current one's column holds.
         if name in symbols and (symbols[name] not in columns or symbols[name] == name):
             columns[symbols[name]] = position
-    if genes is not None:
-        columns = {g: columns[s] for g, s in to_symbols(genes).items() if s in columns}
-    elif not columns:
+    if not columns:
         raise InputError(f"{table.source} has no gene's column. Give CRISPRGeneEffect.csv.")
     values = table.numbers(list(columns.values()))
-    if genes is None and not (values < 0).any():
+    if not (values < 0).any():
         raise InputError(
             f"{table.source} has no negative value, so it holds no gene effects. "
             "Give CRISPRGeneEffect.csv, not CRISPRGeneDependency.csv or an expression file."

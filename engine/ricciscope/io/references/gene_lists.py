@@ -31,16 +31,14 @@ class GeneList:
     receipt: Receipt
 
 
-def read_gene_list(
-    path: FilePath, *, column: str | None = None, sheet: str | None = None
-) -> GeneList:
+def read_gene_list(path: FilePath, *, sheet: str | None = None) -> GeneList:
     """Read a table's column of genes, or names on lines of any length."""
     table = read_table(path, sheet=sheet, header=False, fits=_lists_genes)
     found = None
-    if column or any(map(_heads_genes, _top_cells(table))):
+    if any(map(_heads_genes, _top_cells(table))):
         headed = read_table(path, sheet=table.worksheet)
         named = filter(_heads_genes, headed.columns)
-        found = headed.require(column) if column else headed.find(*SYMBOL_COLUMNS, *named)
+        found = headed.find(*SYMBOL_COLUMNS, *named)
     table = table if found is None else headed
     cells = _typed_cells(table) if found is None else list(table.text(found))
     names, words = _split(cells)

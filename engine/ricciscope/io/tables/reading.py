@@ -153,18 +153,17 @@ def read_table(
     header: bool = True,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
-    separator: str | None = None,
     fits: Callable[[Table], bool] | None = None,
 ) -> Table:
     """Read a table, passing over comments, titles, and empty rows and columns.
 
-    The separator, header row, sheet and decimal mark are inferred unless given.
+    The separator and the header row are inferred; so are the sheet and decimal mark, unless given.
     With `header=False` rows may have any length, as in SIF and GMT files.
     `fits` tells, from its first rows, whether a worksheet could be the one that is wanted.
     """
     source, data = Path(path).name, read_bytes(path)
     if not data.startswith(WORKBOOK_SIGNATURES):
-        return parse_table(data, source, header=header, decimal=decimal, separator=separator)
+        return parse_table(data, source, header=header, decimal=decimal)
 
     def top_fits(text: bytes) -> bool:
         with suppress(InputError):

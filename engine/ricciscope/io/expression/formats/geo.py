@@ -35,12 +35,7 @@ def read(file: Source) -> Matrix:
     check_organisms(said("!Sample_organism"), table.source)
     if not len(table.rows):
         files = said("!Series_supplementary_file") or said("!Sample_supplementary_file")
-        where = f" ({name_some(file.replace('ftp://', 'https://') for file in files)})"
-        raise InputError(
-            f"{table.source} has no expression table, as is usual for RNA-seq. Its counts are in "
-            f"the series' supplementary files on GEO{where if files else ''}. Download them, and "
-            "give them as the expression."
-        )
+        raise no_table(table.source, files)
     matrix = matrix_from_table(table, genes_in="rows", known=file.options.known)
     platform = next(iter(said("!Sample_platform_id")), "its platform")
     return replace(
@@ -48,6 +43,16 @@ def read(file: Source) -> Matrix:
         annotations=_characteristics(lines, table.columns[1:]),
         platform=platform,
         receipt=matrix.receipt + note("Format", f"GEO series matrix, on {platform}."),
+    )
+
+
+def no_table(source: str, files: list[str]) -> InputError:
+    """For a series whose values are in these supplementary files, if it names any."""
+    where = f" ({name_some(file.replace('ftp://', 'https://') for file in files)})"
+    return InputError(
+        f"{source} has no expression table, as is usual for RNA-seq. Its counts are in the series' "
+        f"supplementary files on GEO{where if files else ''}. Download them, and give them as the "
+        "expression."
     )
 
 

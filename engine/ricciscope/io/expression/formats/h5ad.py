@@ -15,7 +15,9 @@ from ricciscope.io.files import reading_as, suffix_of
 from ricciscope.io.genes import SYMBOL_COLUMNS
 from ricciscope.io.receipts import file_note, note
 from ricciscope.io.tables.layout import key
-from ricciscope.jobs.libraries import imported
+from ricciscope.jobs import library
+
+anndata_io, h5py = library("anndata.io"), library("h5py")
 
 
 def recognises(file: Source) -> bool:
@@ -23,9 +25,8 @@ def recognises(file: Source) -> bool:
 
 
 def read(file: Source) -> Matrix:
-    source = file.path.name
-    h5py, read_elem = imported("h5py"), imported("anndata.io").read_elem
-    with reading_as("h5ad", source), h5py.File(file.path) as store:
+    source, opened, read_elem = file.path.name, h5py.File, anndata_io.read_elem
+    with reading_as("h5ad", source), opened(file.path) as store:
         sizes: list[int] = []
         store.visititems(lambda _, item: sizes.append(getattr(item, "nbytes", 0)))
         limits.check_limit(source, sum(sizes), limits.MAX_BYTES, "bytes after unpacking")

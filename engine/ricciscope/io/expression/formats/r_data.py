@@ -16,9 +16,8 @@ from ricciscope.io.receipts import file_note
 from ricciscope.io.tables.r_data import R_SUFFIXES, read_r_objects
 from ricciscope.io.tables.reading import parse_table
 
-_MINOR = (
-    0.1  # a table with a smaller share of the largest one's numbers is about its rows or columns
-)
+# A table with a smaller share of the largest one's numbers is about its rows or columns.
+_MINOR = 0.1
 
 
 def recognises(file: Source) -> bool:
