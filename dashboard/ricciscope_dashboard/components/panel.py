@@ -26,9 +26,14 @@ def heading(title: str, answer: Node) -> Node:
     return html.Div([html.H1(title), html.Div(answer, className="answer")], className="heading")
 
 
-def columns(main: Node, side: Node) -> Node:
-    """A wide column, and a narrow one for the details of what was clicked."""
+def columns(main: Node, side: Node, *, further: Node = None) -> Node:
+    """A wide column, and a narrow one for the details of what was clicked.
+
+    `further` goes on under `main`, with `side` kept in sight. In a narrow window it comes last.
+    """
     parts = [html.Div(main, className="stack"), html.Div(side, className="stack side")]
+    if further:
+        parts.append(html.Div(further, className="stack further"))
     return html.Div(parts, className="columns")
 
 

@@ -46,6 +46,12 @@ def cautions(table: ResultTable) -> Node:
     return html.Div(warnings, className="cautions") if warnings else None
 
 
+def the_rest(shown: ResultTable, whole: ResultTable) -> Node:
+    """Where the other rows are, if only the first are shown."""
+    said = f"These are the first {len(shown):,}. The export has all {len(whole):,}."
+    return len(shown) < len(whole) and remark(said)
+
+
 def short_table(table: ResultTable, clicks: Sequence[Changes] | None = None) -> Node:
     """A few rows, drawn at once. With `clicks`, each row makes those changes to the URL."""
     columns, written = table.written()

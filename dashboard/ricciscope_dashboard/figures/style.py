@@ -51,6 +51,10 @@ def colours_between(values: Array, low: float, high: float, colours: list[str]) 
     return np.array([f"#{bytes(rgb).hex()}" for rgb in np.transpose(channels).astype(np.uint8)])
 
 
+def see_through(colour: str, opacity: float) -> str:
+    return "rgba({},{},{},{:.2f})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
 def group_colours(groups: Iterable[str]) -> dict[str, str]:
     """One colour for each group. Give all of a study's labels, so that pages agree."""
     names = clusters_in_order(sorted(set(groups)))
