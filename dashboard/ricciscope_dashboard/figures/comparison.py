@@ -23,6 +23,7 @@ from ricciscope_dashboard.figures.style import (
     diverging_colours,
     figure,
     plain,
+    see_through,
 )
 from ricciscope_dashboard.routing.view import Changes
 
@@ -37,7 +38,7 @@ def distributions(counts: pd.DataFrame, colours: Mapping[str, str], across: str,
             "mode": "lines",
             "line": {"shape": "hvh", "color": colours[group], "width": 2},
             "fill": "tozeroy",
-            "fillcolor": "rgba({},{},{},0.18)".format(*bytes.fromhex(colours[group][1:])),
+            "fillcolor": see_through(colours[group], 0.18),
             "hovertemplate": "%{y:,} near κ %{x:.2f}",
         }
         for group, values in counts.items()

@@ -25,6 +25,7 @@ from ricciscope_dashboard.figures.style import (
     figure,
     group_colours,
     plain,
+    see_through,
     vertical_line,
 )
 
@@ -166,7 +167,7 @@ def _band(curve: pd.DataFrame, colour: str) -> Trace:
         "y": np.concatenate([high, low[::-1]]),
         "mode": "none",
         "fill": "toself",
-        "fillcolor": "rgba({},{},{},0.16)".format(*bytes.fromhex(colour[1:])),
+        "fillcolor": see_through(colour, 0.16),
         "hoverinfo": "skip",
     }
 

@@ -26,6 +26,7 @@ from ricciscope_dashboard.figures.style import (
     figure,
     group_colours,
     plain,
+    see_through,
     vertical_line,
 )
 from ricciscope_dashboard.routing.shared import SAMPLE
@@ -177,8 +178,7 @@ def _cells(
 
 
 def _faded(colour: str, times: int) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},{max(_FAINTER**times, 0.15):.2f})"
+    return see_through(colour, max(_FAINTER**times, 0.15))
 
 
 def volcano(genes: pd.DataFrame, clicks: Mapping[str, Changes], first: str) -> Figure:

@@ -1,7 +1,5 @@
 """The network, coloured by the change in curvature."""
 
-import numpy as np
-
 from ricciscope.columns.stats import DELTA
 from ricciscope.narrative import comparison as sentences
 from ricciscope.results import comparison as tables
@@ -21,7 +19,7 @@ from ricciscope_dashboard.components.drawing import (
 )
 from ricciscope_dashboard.components.gene_boxes import several_genes
 from ricciscope_dashboard.components.panel import columns, panel
-from ricciscope_dashboard.components.tables import cautions, grid
+from ricciscope_dashboard.components.tables import cautions, grid, the_rest
 from ricciscope_dashboard.components.watch_list import whose_genes
 from ricciscope_dashboard.figures.style import DELTA_LIMIT, diverging_colours
 from ricciscope_dashboard.pages.compare import details, scope
@@ -78,22 +76,15 @@ def edge_differences(view: View) -> ResultTable:
     return _edges(view, *scope.tested(view))
 
 
-def _too_many(table: ResultTable) -> Node:
-    return len(table) > MOST_EDGES and remark(
-        f"These are the {MOST_EDGES:,} edges that change most. The export has all {len(table):,}."
-    )
-
-
 @fragment
 def canvas(view: View) -> Node:
     chosen, result = scope.measured(view)
     table, topology = _edges(view, chosen, result), chosen.groups.topology
     drawn = result.edges.index.isin(table.rows.index[:MOST_EDGES])
-    inside = np.isin(np.arange(len(topology.genes)), topology.edges[drawn])
-    network = topology.edge_subgraph(drawn).subgraph(inside)
+    network = topology.spanned_by(drawn)
     genes, edges = (
-        diverging_colours(rows["difference"].to_numpy()[mask], DELTA_LIMIT)
-        for rows, mask in ((result.gene_table(), inside), (result.edges, drawn))
+        diverging_colours(rows["difference"].to_numpy(), DELTA_LIMIT)
+        for rows in (result.gene_table().loc[network.genes], result.edges[drawn])
     )
     picture = drawing(
         view,
@@ -107,7 +98,7 @@ def canvas(view: View) -> Node:
         key=legend(tables.delta_title(chosen), DELTA_LIMIT, "lower", "higher"),
         subject=chosen.title,
     )
-    return [picture, _too_many(table), cautions(table)]
+    return [picture, the_rest(table.head(MOST_EDGES), table), cautions(table)]
 
 
 @fragment
@@ -132,7 +123,7 @@ def edge_list(view: View) -> Node:
         view,
         "These edges, from the largest change",
         grid(listed, details.edge_clicks(listed.rows.index), chosen=EDGE),
-        _too_many(table),
+        the_rest(listed, table),
         cautions(table),
         waiting,
         table=edge_differences,

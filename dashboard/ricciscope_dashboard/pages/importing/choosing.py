@@ -63,7 +63,7 @@ def page(view: View) -> Node:
             row(edit_button("Open it", open_saved_study)) if view.given(SAVED) else None,
         ),
     ]
-    answer = "Choose your files. They stay on this computer, and you will see what was read."
+    answer = "Choose your files. They go only to the computer that runs RicciScope."
     return [heading("Import · step 1 of 2", answer), html.Div(steps, className="stack wizard")]
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+from dash import html
+
 from ricciscope_dashboard.components import endpoints
 from ricciscope_dashboard.components.base import row
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.pages.outcome import curves, patients, risk, scope, screen
 from ricciscope_dashboard.routing.fragments import Draw, fragment
-from ricciscope_dashboard.routing.markup import Node
+from ricciscope_dashboard.routing.markup import Node, link
 from ricciscope_dashboard.routing.shared import FOCUS, WATCH
 from ricciscope_dashboard.routing.view import VALUE, Page, View
 
@@ -18,9 +20,14 @@ def _needing_an_outcome(body: Draw) -> Draw:
     def draw(view: View) -> Node:
         if endpoints.has_outcome(view):
             return body(view)
-        return [endpoints.endpoint_panel(view), no_outcome(view)]
+        return [endpoints.endpoint_panel(view), no_outcome(view), _way_to_the_sheet(view)]
 
     return draw
+
+
+def _way_to_the_sheet(view: View) -> Node:
+    way = link(view, "Add columns to the sample sheet", "study", {"section": "samples"})
+    return len(view.study.sheet) > 0 and html.Div(way, className="correcting to-the-sheet")
 
 
 SECTIONS = Sections(

@@ -1,12 +1,8 @@
 """Every sample's own curvature, and one sample's against its group. It needs no outcome."""
 
-from typing import cast
-
-import numpy as np
 from dash import html
 
 from ricciscope.narrative import patients as sentences
-from ricciscope.network.arrays import Metric
 from ricciscope.results import patients as tables
 from ricciscope.results.table import ResultTable
 from ricciscope.study import patients
@@ -23,7 +19,7 @@ from ricciscope_dashboard.components.drawing import (
     positions,
 )
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import cautions, grid
+from ricciscope_dashboard.components.tables import cautions, grid, the_rest
 from ricciscope_dashboard.figures.patients import edge_heatmap
 from ricciscope_dashboard.figures.style import diverging_colours, group_colours
 from ricciscope_dashboard.pages.outcome import scope
@@ -49,17 +45,13 @@ _THICK = 7.0
 def answer(view: View) -> Node:
     if view[SAMPLE]:
         return sentences.departure(_patient(view))
-    metric = _metric(view)
+    metric = scope.metric(view)
     return sentences.variation(patients.most_variable(view.study, metric=metric), metric)
 
 
 def body(view: View) -> Node:
-    patients.edges(view.study, metric=_metric(view))  # one progress bar for all panels
+    patients.edges(view.study, metric=scope.metric(view))  # one progress bar for all panels
     return [html.Div([heatmap(view), one_sample(view)], className="halves"), listing(view)]
-
-
-def _metric(view: View) -> Metric:
-    return cast("Metric", view[scope.METRIC])
 
 
 def _sample(view: View) -> str | None:
@@ -67,7 +59,7 @@ def _sample(view: View) -> str | None:
 
 
 def _patient(view: View) -> Patient:
-    return patients.patient(view.study, view[SAMPLE], metric=_metric(view))
+    return patients.patient(view.study, view[SAMPLE], metric=scope.metric(view))
 
 
 def _gene(view: View) -> str:
@@ -76,7 +68,7 @@ def _gene(view: View) -> str:
 
 @exported
 def variable_edges(view: View) -> ResultTable:
-    return tables.most_variable(view.study, _metric(view))
+    return tables.most_variable(view.study, scope.metric(view))
 
 
 @exported_network
@@ -132,10 +124,9 @@ def one_sample(view: View) -> Node:
 def canvas(view: View) -> Node:
     found, topology = _patient(view), patients.levels(view.study).topology
     drawn = found.edges.rows.index.isin(sample_departures(view).rows.index[:MOST_EDGES])
-    inside = np.isin(np.arange(len(topology.genes)), topology.edges[drawn])
-    network = topology.edge_subgraph(drawn).subgraph(inside)
+    network = topology.spanned_by(drawn)
     limit = float(f"{found.edges.spread:.1g}") or 1.0
-    edges, genes = found.edges.rows[drawn], found.genes.rows[inside]
+    edges, genes = found.edges.rows[drawn], found.genes.rows.loc[network.genes]
     picture = drawing(
         view,
         _DRAWING,
@@ -171,12 +162,11 @@ def listing(view: View) -> Node:
     table = sample_departures(view)
     listed = table.head(MOST_EDGES)
     clicks = [{EDGE: pair_token(pair)} for pair in listed.rows.index]
-    more = f"The first {MOST_EDGES:,} are shown. The export has all {len(table):,}."
     return panel(
         view,
         "These edges: the unusual first, from the largest departure",
         grid(listed, clicks, chosen=EDGE),
-        len(table) > MOST_EDGES and remark(more),
+        the_rest(listed, table),
         cautions(table),
         table=sample_departures,
     )

@@ -4,12 +4,15 @@ from contextlib import suppress
 from typing import Any
 
 from ricciscope.errors import MissingInputError
-from ricciscope.network.arrays import Metric, pair_name
+from ricciscope.narrative.words import name_of
+from ricciscope.network.arrays import Metric
 from ricciscope.study import outcome, outcome_screen, patients
 from ricciscope.study.outcome import Features, Question, Split
 from ricciscope_dashboard.components import controls
+from ricciscope_dashboard.components.base import row
 from ricciscope_dashboard.components.endpoints import outcome_in
 from ricciscope_dashboard.components.gene_boxes import BY_ANY_NAME
+from ricciscope_dashboard.components.panel import explained
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.method import METHOD
 from ricciscope_dashboard.routing.parameters import Choice, Texts, pair_token
@@ -23,6 +26,10 @@ _OF_CURVATURE = {
     "edge": "An edge's curvature",
 }
 _MOST_LISTED = 5000
+_ABOUT_METRIC = (
+    "A patient's curvature comes from their own expression, laid on the network. With Hops, every "
+    "edge is one step long. With Weighted, its length depends on that expression too."
+)
 
 
 class _Columns(Texts):
@@ -68,9 +75,13 @@ def choosing(kind: str, which: object) -> Changes:
     return {GENE: None, EDGE: None, BY: None, (GENE if kind == "gene" else EDGE): which}
 
 
+def metric(view: View) -> Metric:
+    return "weighted" if view[METRIC] == "weighted" else "hop"
+
+
 def question(view: View, *, adjusted: bool = True) -> Question:
-    metric: Metric = "weighted" if view[METRIC] == "weighted" else "hop"
-    return Question(view.study, outcome_in(view), tuple(view[ADJUST] if adjusted else ()), metric)
+    adjust = tuple(view[ADJUST] if adjusted else ())
+    return Question(view.study, outcome_in(view), adjust, metric(view))
 
 
 def split(view: View) -> Split:
@@ -98,7 +109,7 @@ def which_control(view: View) -> Node:
         return None
     chosen = outcome.feature_of(question(view), one_of_many(view, kind))
     places = [*_ranked(view, kind)[:_MOST_LISTED], chosen]
-    names = {_token(one): one if isinstance(one, str) else pair_name(one) for one in places}
+    names = {_token(one): name_of(one) for one in places}
     props = {"changes": choosing(kind, VALUE), "w": "11rem", **BY_ANY_NAME, **controls.SMALL}
     return controls.pick(f"which-{kind}", kind.title(), names, _token(chosen), **props)
 
@@ -106,12 +117,13 @@ def which_control(view: View) -> Node:
 def adjust_control(view: View) -> Node:
     if not (columns := _columns(view)):
         return None
-    props = {"placeholder": "Add a column of the sheet", **controls.SMALL}
+    props = {"placeholder": "Add a column", **controls.SMALL}
     return controls.pick_several(ADJUST, "Adjust for", columns, view.shown[ADJUST], **props)
 
 
 def metric_control(view: View) -> Node:
-    return has_curvature(view) and controls.segments(view, METRIC, "Distances", **controls.SMALL)
+    choice = controls.segments(view, METRIC, "Distances", **controls.SMALL)
+    return has_curvature(view) and row(choice, explained(_ABOUT_METRIC))
 
 
 def _token(place: str | tuple[str, str]) -> str:

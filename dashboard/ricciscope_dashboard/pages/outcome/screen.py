@@ -25,7 +25,7 @@ from ricciscope_dashboard.components.drawing import (
 )
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.sections import beside
-from ricciscope_dashboard.components.tables import cautions, grid
+from ricciscope_dashboard.components.tables import cautions, grid, the_rest
 from ricciscope_dashboard.figures.style import diverging_colours
 from ricciscope_dashboard.pages.outcome import curves, scope
 from ricciscope_dashboard.pages.outcome.rivals import two_controls
@@ -59,7 +59,7 @@ def answer(view: View) -> Node:
 
 def body(view: View) -> Node:
     outcome_screen.screen(scope.question(view), _which(view), permutations=0)
-    return beside([stage(view), listing(view), beside_controls(view)], chosen(view))
+    return beside([stage(view), beside_controls(view), listing(view)], chosen(view))
 
 
 def _which(view: View) -> Literal["edges", "genes"]:
@@ -180,7 +180,6 @@ def listing(view: View) -> Node:
     (table, waiting), kind = _so_far(view, _which(view)), _which(view)[:-1]
     listed = table.head(_MOST_ROWS).without("p")
     places = listed.rows.index if kind == "gene" else map(pair_token, listed.rows.index)
-    more = f"These are the first {len(listed):,}. The export has all {len(table):,}."
     return panel(
         view,
         f"Every {kind}, from the strongest",
@@ -189,7 +188,7 @@ def listing(view: View) -> Node:
             [scope.choosing(kind, one) for one in places],
             chosen=GENE if kind == "gene" else EDGE,
         ),
-        remark(more) if len(listed) < len(table) else None,
+        the_rest(listed, table),
         waiting,
         cautions(table),
         help=f"{table.columns['z'].meaning} q comes from permuting the outcomes. Those whose "

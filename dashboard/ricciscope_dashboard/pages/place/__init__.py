@@ -56,8 +56,8 @@ def _draw(view: View) -> Node:
     if not has_samples(view):
         parts = html.Div([html.Div(files(view)), track_record(view)], className="halves")
         return [heading("New patient", answer(view)), parts]
-    main = [outcome(view), track_record(view)]
-    return [heading("New patient", answer(view)), columns(main, [files(view), beside(view)])]
+    side, further = [files(view), beside(view)], [grounds(view), track_record(view)]
+    return [heading("New patient", answer(view)), columns(outcome(view), side, further=further)]
 
 
 def _afterwards(view: View, study_id: str, said: str) -> Node:
@@ -75,9 +75,9 @@ def answer(view: View) -> Node:
     try:
         return sentences.summary(placed(view))
     except AmbiguousError:
-        return "One choice is needed before these samples can be placed."
+        return "One choice is needed before the upload can be placed."
     except InputError:  # the result says why
-        return "These samples cannot be placed, and get no subtype."
+        return "The upload cannot be placed, and gets no subtype."
 
 
 @fragment
@@ -111,7 +111,8 @@ def _ranks(view: View) -> list[Node]:
     if not view.given(NEW):
         return []
     if not view[BY_RANKS]:
-        return [remark("Another platform? ", action("Go by ranks", {BY_RANKS: "yes"}, look="link"))]
+        offer = action("Place by ranks", {BY_RANKS: "yes"}, look="link")
+        return [remark("Another platform? ", offer)]
     back = action("Use the values instead", {BY_RANKS: None, PLATFORM: None}, look="link")
     return [upload(view, PLATFORM, "Platform", _PLATFORM), remark("Placing by ranks. ", back)]
 
@@ -134,8 +135,7 @@ def outcome(view: View) -> Node:
         if view[BY_RANKS]:
             raise
         return panel(view, "Not measured like the cohort", html.P(str(error)), offer_of_ranks())
-    parts = result.every_new_sample, result.verdict, result.reasons, result.position
-    return [part(view) for part in parts]
+    return [result.every_new_sample(view), result.verdict(view)]
 
 
 def _can_be_placed(view: View) -> bool:
@@ -147,12 +147,12 @@ def _can_be_placed(view: View) -> bool:
 
 @fragment
 def beside(view: View) -> Node:
-    return [result.nearest(view), joining(view)] if _can_be_placed(view) else None
+    return [result.nearest(view), adding.adding(view)] if _can_be_placed(view) else None
 
 
 @fragment
-def joining(view: View) -> Node:
-    return adding.adding(view)
+def grounds(view: View) -> Node:
+    return [result.reasons(view), result.position(view)] if _can_be_placed(view) else None
 
 
 def _reference(view: View) -> SubtypeModel:

@@ -19,11 +19,13 @@ from ricciscope_dashboard.pages.place.scope import (
     placed,
 )
 from ricciscope_dashboard.routing.edits import SAID, edit_button
+from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.shared import SAMPLE
 from ricciscope_dashboard.routing.view import PAGE, STUDY, Changes, View
 
 
+@fragment
 def adding(view: View) -> Node:
     if asked := open_question(view, add_to_study):
         return panel(view, "Add to the study", asked)

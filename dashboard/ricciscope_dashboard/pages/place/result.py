@@ -63,7 +63,9 @@ def every_new_sample(view: View) -> Node:
 @fragment
 def verdict(view: View) -> Node:
     found, sample = placed(view), chosen_sample(view)
-    said = [sentences.answer(found, sample), *sentences.doubts(found, sample)]
+    said = [html.P(sentence) for sentence in sentences.doubts(found, sample)]
+    if len(found.samples) > 1 or not said:  # of one sample, the heading has said it
+        said.insert(0, html.P(sentences.answer(found, sample), className="call"))
     bars = None
     if found.call(sample):
         rows = results.probabilities(found, sample).rows
@@ -72,7 +74,7 @@ def verdict(view: View) -> Node:
     return panel(
         view,
         "Result",
-        html.Div([html.P(sentence) for sentence in said], className="verdict"),
+        html.Div(said, className="verdict"),
         bars,
         bars and remark(sentences.ONLY_THESE),
         cautions(patient_result(view)),
@@ -133,11 +135,12 @@ def nearest(view: View) -> Node:
     table = nearest_patients(view).without("new_sample")
     unfamiliar = placed(view).samples.loc[chosen_sample(view), "unfamiliar"]
     doubt = remark(sentences.NEAREST_TO_UNFAMILIAR, warning=True) if unfamiliar else None
+    whose = remark(f"The cohort's samples that are most like {chosen_sample(view)}.")
     none = empty("Its values cannot be compared with the cohort's.")
     return panel(
         view,
-        f"Nearest patients to {chosen_sample(view)}",
-        *([short_table(table), doubt] if len(table) else [none]),
+        "Nearest patients",
+        *([whose, short_table(table), doubt] if len(table) else [none]),
         help=sentences.DISTANCE,
         table=nearest_patients,
     )

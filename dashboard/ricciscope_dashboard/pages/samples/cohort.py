@@ -16,12 +16,10 @@ from ricciscope_dashboard.figures.subtypes import sample_map
 from ricciscope_dashboard.pages.samples import heatmaps, wasserstein
 from ricciscope_dashboard.pages.samples.markers import FIRST, SECOND
 from ricciscope_dashboard.pages.samples.scope import (
-    MOST_CALLED_OUT,
     cautions,
     chosen_sample,
     clustering,
     sample_clusters,
-    standing_out,
 )
 from ricciscope_dashboard.routing.edits import SAID, edit, edit_button
 from ricciscope_dashboard.routing.exports import exported
@@ -39,11 +37,12 @@ def answer(view: View) -> Node:
 def body(view: View) -> Node:
     clustering(view)  # one progress bar, not one in each panel
     side = (cautions, wasserstein.beside_the_consensus, plane, neighbours, as_groups)
-    main = (heatmaps.distances, heatmaps.marker_genes, against_labels, every_cluster)
-    return [
-        columns(*([draw(view) for draw in column] for column in (main, side))),
-        every_sample(view),
-    ]
+    further = (heatmaps.marker_genes, every_cluster, every_sample)
+    return columns(
+        heatmaps.distances(view),
+        [draw(view) for draw in side],
+        further=[draw(view) for draw in further],
+    )
 
 
 @exported
@@ -65,29 +64,6 @@ def plane(view: View) -> Node:
         "the squared distances, so samples that touch here may still differ.",
         table=sample_positions,
         figure=True,
-    )
-
-
-@fragment
-def against_labels(view: View) -> Node:
-    found = subtypes.against_labels(view.study, clustering(view))
-    if not found.compared:
-        return None
-    flagged = standing_out(view).only("label", "matched")
-    shown = flagged.head(MOST_CALLED_OUT)
-    more = len(flagged) - len(shown)
-    return panel(
-        view,
-        "Agreement with the labels",
-        facts(SAMPLES, accuracy=found.accuracy, adjusted_rand=found.adjusted_rand),
-        short_table(shown, _clicks(shown))
-        if len(shown)
-        else empty("No sample is an outlier or disagrees with its label."),
-        remark(f"The table of all samples marks {more:,} more.") if more else None,
-        help="A sample clusters with the commonest label in its cluster. Accuracy is stricter: it "
-        "pairs clusters with labels one to one, so a label that is split loses. An outlier is far "
-        "from all other samples or alone in its cluster, and is not counted.",
-        table=standing_out,
     )
 
 
@@ -128,7 +104,15 @@ def _own_network(view: View) -> Node:
 def every_sample(view: View) -> Node:
     table = sample_clusters(view)
     rows = grid(table.without("members"), _clicks(table), chosen=SAMPLE, wrap=True)
-    return panel(view, "All samples", rows, table=sample_clusters)
+    return panel(
+        view,
+        "All samples, the doubtful first",
+        rows,
+        help="A sample clusters with the commonest label in its cluster. Firmness is the share of "
+        "resamples that keep it there. An outlier is far from all other samples or alone in its "
+        "cluster, and is not counted against the labels.",
+        table=sample_clusters,
+    )
 
 
 @exported
@@ -138,7 +122,23 @@ def each_cluster(view: View) -> ResultTable:
 
 @fragment
 def every_cluster(view: View) -> Node:
-    return panel(view, "Each cluster", short_table(each_cluster(view)), table=each_cluster)
+    found = subtypes.against_labels(view.study, clustering(view))
+    agreement = [
+        facts(SAMPLES, accuracy=found.accuracy, adjusted_rand=found.adjusted_rand),
+        remark(
+            "Accuracy is stricter than the count at the top of the page: each label gets just one "
+            "cluster. The adjusted Rand index is 1 if clusters and labels agree, and 0 by chance."
+        ),
+    ]
+    return panel(
+        view,
+        "Each cluster",
+        short_table(each_cluster(view)),
+        *(agreement if found.compared else []),
+        help="Stability is how much of a cluster comes back when patients are resampled, from 0 "
+        "to 1.",
+        table=each_cluster,
+    )
 
 
 def _clicks(table: ResultTable) -> list[Changes]:

@@ -1,5 +1,6 @@
 """How many clusters hold when the samples are resampled, and which samples move."""
 
+from ricciscope.io.receipts import counted
 from ricciscope.narrative import samples as sentences
 from ricciscope.results import samples as results
 from ricciscope.results.table import ResultTable
@@ -101,7 +102,7 @@ def doubtful(view: View) -> Node:
     clicks = [{CLEAR: "local", SAMPLE: sample} for sample in table.rows.index]
     return panel(
         view,
-        f"Outliers and samples that move, at k = {view[K]}",
+        f"Outliers and samples that move, with {counted(view[K], 'cluster')}",
         grid(table.without("members"), clicks, wrap=True)
         if len(table)
         else empty("There is no outlier, and every resample keeps every sample in its cluster."),

@@ -14,12 +14,7 @@ from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.figures.heatmap import distance_heatmap
 from ricciscope_dashboard.figures.marker_heatmap import marker_heatmap
 from ricciscope_dashboard.figures.style import CATEGORIES, group_colours
-from ricciscope_dashboard.pages.samples.scope import (
-    MOST_CALLED_OUT,
-    chosen_sample,
-    clustering,
-    standing_out,
-)
+from ricciscope_dashboard.pages.samples.scope import chosen_sample, clustering
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
@@ -28,6 +23,7 @@ from ricciscope_dashboard.routing.parameters import Texts
 from ricciscope_dashboard.routing.view import View
 
 _USUAL_STRIPS, _MOST_STRIPS = 2, 6
+_MOST_CALLED_OUT = 8
 
 STRIPS = Texts("strips", lambda view: _drawable(view.study)[:_USUAL_STRIPS])
 
@@ -66,13 +62,13 @@ def strip_choice(view: View) -> Node:
 
 @fragment
 def heatmap(view: View) -> Node:
-    study, flagged = view.study, standing_out(view).row_names()
-    labels = subtypes.known_labels(study)
+    study, found = view.study, clustering(view)
+    labels, flagged = subtypes.known_labels(study), results.standing_out(study, found).row_names()
     drawn = distance_heatmap(
-        subtypes.as_shown(study, clustering(view)),
+        subtypes.as_shown(study, found),
         labels,
         group_colours(labels),
-        flagged if len(flagged) <= MOST_CALLED_OUT else [],
+        flagged if len(flagged) <= _MOST_CALLED_OUT else [],
         sheet=study.sheet[_strips(view)],
         chosen=chosen_sample(view),
         unit=results.distance_column(study, view[METHOD]).label,
@@ -107,10 +103,12 @@ def marker_genes(view: View) -> Node:
         view,
         title,
         graph(view, "markers", drawn, height=height),
-        remark(f"{sentences.NO_Q} {sentences.unmarked(genes, found)}"),
+        remark(
+            "Orange is above a gene's mean and purple below it, in standard deviations (SD). ",
+            f"{sentences.NO_Q} {sentences.unmarked(genes, found)}",
+        ),
         help="Each column is a sample, in the order of the distances. Each row is one of the genes "
-        "that are most clearly highest in one cluster. Orange is above that gene's mean and purple "
-        "below it, in standard deviations (SD).",
+        "that are most clearly highest in one cluster.",
         table=marker_levels,
         figure=True,
     )

@@ -10,7 +10,7 @@ from ricciscope.study.group_names import clusters_in_order
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.controls import SMALL, segments, select
 from ricciscope_dashboard.components.panel import graph, panel
-from ricciscope_dashboard.components.tables import cautions, grid
+from ricciscope_dashboard.components.tables import cautions, grid, the_rest
 from ricciscope_dashboard.figures.subtypes import volcano
 from ricciscope_dashboard.pages.samples.scope import clustering
 from ricciscope_dashboard.routing.exports import exported
@@ -99,20 +99,22 @@ def separation(view: View) -> Node:
         view,
         "Volcano",
         graph(view, "volcano", volcano(genes.rows, openings, name), height="25rem"),
+        remark("Each dot is a gene. The higher it lies, the more surely the groups differ in it."),
         cautions(genes),
-        help="Each dot is a gene; where dots cover each other, one is drawn. Colour is the "
-        "difference in the gene's mean share of the network's mass, which is what W1 moves.",
+        help="q is the false discovery rate. Colour (Δ mass) is the difference in the gene's mean "
+        "share of the network's mass, which the Wasserstein distance moves. Where dots cover each "
+        "other, one is drawn.",
         table=separating_genes,
         figure=True,
     )
     shown = genes.head(_MOST_ROWS).without("marker_p")
-    rest = f"The clearest {len(shown):,} of {len(genes):,} genes; the export has them all. "
     table = panel(
         view,
-        "Genes",
+        "Genes, from the clearest",
         remark(sentences.where_genes_open(study, first, among)),
         grid(shown, [openings.get(gene, {}) for gene in shown.rows.index], rows=11),
-        remark(rest) if len(shown) < len(genes) else None,
+        the_rest(shown, genes),
+        help=" ".join(f"{one.label}: {one.meaning}" for one, _ in shown.shown()[1:]),
         table=separating_genes,
     )
     return [plot, table]

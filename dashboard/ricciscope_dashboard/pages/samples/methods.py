@@ -45,7 +45,7 @@ def answer(view: View) -> Node:
     names, waiting = _at_hand(view)
     said = sentences.best_method(results.method_scores(view.study, compared_k(view), names).rows)
     lacking = len(names) < len(subtypes.methods(view.study))
-    return [said + " Wasserstein is not yet among them." * lacking, waiting] if lacking else said
+    return [f"{said} Wasserstein is not yet among them.", waiting] if lacking else said
 
 
 def body(view: View) -> Node:

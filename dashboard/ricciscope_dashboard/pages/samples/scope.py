@@ -13,8 +13,6 @@ from ricciscope_dashboard.routing.method import METHOD
 from ricciscope_dashboard.routing.shared import SAMPLE, K
 from ricciscope_dashboard.routing.view import View
 
-MOST_CALLED_OUT = 8
-
 
 def clustering(view: View) -> Clustering:
     return subtypes.clusters(view.study, view[METHOD], view[K])
@@ -30,11 +28,6 @@ def chosen_sample(view: View) -> str | None:
     if sample and sample not in clustering(view).labels.index:
         raise InputError(f"There is no sample {sample} in this study.")
     return sample
-
-
-@exported
-def standing_out(view: View) -> ResultTable:
-    return results.standing_out(view.study, clustering(view))
 
 
 @exported
