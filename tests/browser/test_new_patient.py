@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from driving import PHONE
 from ricciscope.storage.editing import delete_study, store_study
 from ricciscope.storage.importing import draft_study
 from ricciscope.study import placement
@@ -67,3 +68,10 @@ def test_a_crowded_page_takes_one_sheet_of_either_paper(chromium, long_names, by
         assert "close call" in page.inner_text("article")
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
+
+
+def test_on_a_phone_the_file_and_the_nearest_patients_follow_the_result(open_tab, server):
+    tab = open_tab(server, "place?study=simulated&example=yes").resize(*PHONE)
+    titles = ["Result", "New samples", "Nearest patients", "Genes for and against"]
+    tops = [tab.panel(title).bounding_box()["y"] for title in titles]
+    assert tops == sorted(tops)

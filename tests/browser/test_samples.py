@@ -33,3 +33,10 @@ def test_long_names_are_whole_and_a_level_opens(open_tab, simulated):
         coarse = tab.settle().query()["k"][0]
         assert tab.answer().startswith(f"Cut into {coarse} clusters")
         tab.page.goto("about:blank")
+
+
+def test_a_click_in_the_last_table_shows_the_neighbours_beside_it(tab):
+    tab.visit("samples?study=simulated").page.locator(".ag-row .ag-cell").first.click()
+    neighbours = tab.settle().panel("Nearest neighbours").locator("tbody").bounding_box()
+    assert tab.page.evaluate("scrollY") > 860
+    assert 0 < neighbours["y"] < 860 - neighbours["height"]

@@ -134,7 +134,7 @@ def test_harmful_names_stay_text_on_paper_and_no_transport_is_needed():
 @pytest.mark.slow
 def test_the_page_offers_ranks_and_marks_them(files):
     address = f"place?study=simulated&new={uploaded(files / 'other.csv')}"
-    assert "Place by ranks" in drawn(address)
+    assert sentences.TRY_RANKS in drawn(address)
     page = drawn(address := f"{address}&by_ranks=yes")
     assert "By ranks, Ann looks most like EWS" in page
     assert "ruled out at" not in page
