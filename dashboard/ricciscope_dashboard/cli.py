@@ -4,9 +4,10 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ricciscope_dashboard.commands import collecting
 from ricciscope_dashboard.commands.cache import cache
@@ -23,12 +24,26 @@ from ricciscope_dashboard.commands.signals import ending_on_signals
 from ricciscope_dashboard.commands.studies import studies
 from ricciscope_dashboard.commands.survival import survival
 
+
+class _Cached(TyperCommand):
+    """Outside `caching`, each read of a study's values makes a copy of them."""
+
+    def invoke(self, context: Any) -> Any:
+        from ricciscope.jobs import caching
+
+        with caching():
+            return super().invoke(context)
+
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve)
 app.command("import")(import_study)
 for verb in (cluster, place, curvature, screen, compare, survival, report, prepare, cache):
     app.command()(verb)
 app.add_typer(studies, name="studies")
+for command in (*app.registered_commands, *studies.registered_commands):
+    if command.callback is not serve:
+        command.cls = _Cached
 
 
 @app.callback(invoke_without_command=True)

@@ -21,7 +21,7 @@ def place(
         typer.Option(help="Write a page to print for each: in one .html file, or in a folder."),
     ] = None,
     across_platforms: Annotated[
-        bool, typer.Option("--across-platforms", help="Go by ranks, without the 90% promise.")
+        bool, typer.Option("--across-platforms", help="Place by ranks, which rules nothing out.")
     ] = False,
     platform: Annotated[Path | None, typer.Option(help="Their array's probes and genes.")] = None,
     add: Annotated[bool, typer.Option("--add", help="Add them to the study too.")] = False,

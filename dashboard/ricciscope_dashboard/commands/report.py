@@ -29,7 +29,6 @@ def report(
     from ricciscope.narrative.story import story_of
     from ricciscope.storage.library import open_study
     from ricciscope_dashboard.commands import terminal
-    from ricciscope_dashboard.commands.screen_tables import read_pair
     from ricciscope_dashboard.report import render
 
     study = open_study(study_id)
@@ -40,7 +39,7 @@ def report(
         story = story_of(study, group)
         if pair:
             known = study.arrays(story.group or None).genes
-            story = story.about([read_pair(typed, known) for typed in pair])
+            story = story.about([terminal.pair(typed, known) for typed in pair])
         if story.group:
             terminal.say(study, of_origin(story.origin))
         page = render(story)

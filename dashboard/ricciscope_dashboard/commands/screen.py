@@ -87,7 +87,7 @@ def screen(
     study = open_study(study_id)
     group = study.choose_group(group)
     known = study.arrays(group).genes
-    pairs = [screen_tables.read_pair(typed, known) for typed in pair] if pair else None
+    pairs = [terminal.pair(typed, known) for typed in pair] if pair else None
     genes = [terminal.gene(typed, known) for typed in gene] if gene else None
     with terminal.running(workers):
         wiring = screen_tables.Wiring(shuffles, by_p or beyond_wiring, beyond_wiring)

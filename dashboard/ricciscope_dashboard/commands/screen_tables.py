@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pandas as pd
-
 from ricciscope.errors import InputError
 from ricciscope.narrative import screens as sentences
 from ricciscope.narrative.background import UNTESTED, of_shuffles, why_untested
@@ -24,12 +22,6 @@ from ricciscope.targets.table import PREDICTIONS
 from ricciscope_dashboard.commands import terminal
 
 _SHUFFLE = "Ask for them with --shuffles 999."
-
-
-def read_pair(typed: str, genes: pd.Index) -> Pair:
-    if len(ends := typed.split(",")) != 2:
-        raise InputError(f"{typed} is not a pair. Write two genes with a comma, as in FLI1,ETV6.")
-    return terminal.gene(ends[0], genes), terminal.gene(ends[1], genes)
 
 
 class Wiring(NamedTuple):

@@ -105,7 +105,6 @@ def survival(
 
 
 def _split(asked: "Question", by: str | None, gene: str | None, edge: str | None) -> "Split":
-    from ricciscope.errors import InputError
     from ricciscope.study import outcome, patients
     from ricciscope.study.outcome import Split
     from ricciscope_dashboard.commands import terminal
@@ -117,11 +116,7 @@ def _split(asked: "Question", by: str | None, gene: str | None, edge: str | None
     genes = patients.levels(asked.study).topology.genes
     if gene is not None:
         return Split("gene", terminal.gene(gene, genes))
-    if edge is None:
-        return Split()
-    if len(ends := edge.replace(",", " ").split()) != 2:
-        raise InputError(f"--edge takes two genes, such as EWSR1,FLI1, not “{edge}”.")
-    return Split("edge", (terminal.gene(ends[0], genes), terminal.gene(ends[1], genes)))
+    return Split() if edge is None else Split("edge", terminal.pair(edge, genes))
 
 
 def _groups(asked: "Question", split: "Split", table: str, shuffles: int) -> "Answer":

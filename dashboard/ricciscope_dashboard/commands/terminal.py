@@ -19,6 +19,7 @@ from ricciscope.io.gene_names import find_gene
 from ricciscope.jobs import Job, caching, on_cluster
 from ricciscope.jobs.context import changed
 from ricciscope.jobs.workers import SCHEDULER_VARIABLE
+from ricciscope.network.arrays import Pair
 from ricciscope.results.table import ResultTable
 from ricciscope.study.model import SIMULATED, Study
 from ricciscope.writing import replacing
@@ -97,3 +98,9 @@ def gene(typed: str, genes: pd.Index) -> str:
     if remark:
         messages.print(remark)
     return symbol
+
+
+def pair(typed: str, genes: pd.Index) -> Pair:
+    if len(ends := typed.split("," if "," in typed else None)) != 2:
+        raise InputError(f"{typed} is not a pair. Write two genes with a comma, as in FLI1,ETV6.")
+    return gene(ends[0].strip(), genes), gene(ends[1].strip(), genes)

@@ -11,8 +11,9 @@ from ricciscope.results.studies import receipt_table
 from ricciscope.results.table import ResultTable
 from ricciscope.storage.drafts import preview
 from ricciscope.storage.editing import rerun_study
-from ricciscope.storage.library import find_study
+from ricciscope.storage.library import Entry, find_study
 from ricciscope.study.inputs import Settings
+from ricciscope.study.model import Study
 from ricciscope_dashboard.components import endpoints
 from ricciscope_dashboard.components.asking import ASKING
 from ricciscope_dashboard.components.base import remark, row
@@ -55,18 +56,24 @@ def _draw(view: View) -> Node:
     has_samples = len(study.sheet) > 0
     choice = has_samples and segments(view, _SECTION, "Section", inline=True)
     bar = html.Div([choice, history.undo_button(view)], className="section-bar")
-    if has_samples and view[_SECTION] == "samples":
-        answer = in_a_sentence(preview(study, Settings()))
-        return [heading(study.title, answer), bar, samples.body(view)]
-    if has_samples and view[_SECTION] == "outcome":
-        answer = in_brief(study)
-        main = [endpoints.endpoint_control(view), endpoints.endpoint_panel(view)]
-        onward = endpoints.has_outcome(view) and row(link(view, "Analyse this outcome", "outcome"))
-        return [
-            heading(study.title, answer),
-            bar,
-            columns(main, [onward, history.past_changes(view)]),
-        ]
+    section = view[_SECTION] if has_samples else "receipt"
+    if section == "samples":
+        answer, body = in_a_sentence(preview(study, Settings())), samples.body(view)
+    elif section == "outcome":
+        answer, body = in_brief(study), _outcome(view)
+    else:
+        answer, body = _receipt(view, entry, study)
+    return [heading(study.title, answer), bar, body]
+
+
+def _outcome(view: View) -> Node:
+    main = [endpoints.endpoint_control(view), endpoints.endpoint_panel(view)]
+    onward = endpoints.has_outcome(view) and row(link(view, "Analyse this outcome", "outcome"))
+    return columns(main, [onward, history.past_changes(view)])
+
+
+def _receipt(view: View, entry: Entry, study: Study) -> tuple[str, Node]:
+    """The study in a sentence and in full, as the chosen settings would make it."""
     chosen, discard = chosen_settings(view), action("Discard", dict.fromkeys(SETTINGS))
     try:
         shown = preview(study, chosen)
@@ -88,11 +95,7 @@ def _draw(view: View) -> Node:
     )
     settings = box("Settings", *settings_form(view, shown), *ending * (chosen != Settings()))
     side = [settings, actions.network_size(view), actions.actions(view, entry)]
-    return [
-        heading(study.title, in_a_sentence(shown)),
-        bar,
-        columns(read, [*side, history.past_changes(view)]),
-    ]
+    return in_a_sentence(shown), columns(read, [*side, history.past_changes(view)])
 
 
 @exported
