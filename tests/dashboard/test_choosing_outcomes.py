@@ -52,6 +52,10 @@ def test_a_command_asks_keeps_writes_and_removes():
     assert endpoints.names(rs.open_study("tpm")) == ["Grade"]
 
 
+def test_without_an_outcome_the_page_leads_to_the_sheet():
+    assert "Add columns to the sample sheet" in words_at("outcome?study=tpm")
+
+
 def test_the_address_alone_answers_and_chooses():
     assert "Which labels of “censored”" in words_at(HERE)
     with pytest.raises(MissingInputError, match="One choice is needed"):

@@ -122,16 +122,18 @@ def _accession(files: tuple[Path, ...]) -> str | None:
 def _conclude(draft: "Study", *, dry_run: bool, offer_groups: bool) -> None:
     """The study is stored first, since whoever reads the receipt may stop, as `head` does."""
     from ricciscope.errors import InputError
-    from ricciscope.storage.editing import store_study
+    from ricciscope.storage.editing import check_free, store_study
     from ricciscope.storage.importing import possible_groups
-    from ricciscope.storage.library import list_studies
     from ricciscope_dashboard.commands.terminal import messages, results
 
-    taken = any(entry.title.casefold() == draft.title.casefold() for entry in list_studies())
-    refused = taken and draft.title_is_chosen
-    problem = refused and f"There is already a study called “{draft.title}”. Give another --name."
-    if problem and not dry_run:
-        raise InputError(problem)
+    problem = ""
+    if draft.title_is_chosen:
+        try:
+            check_free(draft.title, advice="Give another --name.")
+        except InputError as error:
+            if not dry_run:
+                raise
+            problem = str(error)
     stored = None if dry_run else store_study(draft).id
     try:
         shared.print_receipt(draft)

@@ -133,7 +133,7 @@ def _cells(distances: Array, unit: str) -> Trace:
 def colour_bar(title: str) -> dict[str, Any]:
     """A short one, under the legend."""
     place = {"len": 0.32, "y": 0, "yanchor": "bottom"}
-    return {"title": {"text": title}, "thickness": 12, "outlinewidth": 0, **place}
+    return {"title": {"text": title}, "thickness": 12, "outlinewidth": 0, "nticks": 4, **place}
 
 
 def box(x0: float, x1: float, y0: float, y1: float, colour: str, width: int = 2) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def probability_bars(rows: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
     trace = bars(chances, (colours[name] for name in rows.index), None)
     drawn = figure(
         [trace | {"hovertemplate": "%{text}<br>%{x:.1%}<extra></extra>"}],
-        xaxis=axis(range=[0, 1], tickformat=".0%", dtick=0.25, fixedrange=True),
+        xaxis=axis(range=[0, 1], tickformat=".0%", dtick=0.5, tickangle=0, fixedrange=True),
         yaxis=named_rows(list(rows.index)),
     )
     return with_remarks(drawn, list(chances.map(chance) + ", " + rows["standing"]))

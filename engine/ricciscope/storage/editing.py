@@ -43,7 +43,7 @@ def title_for(draft: Study) -> str:
     """The title that a draft would be stored under now. A chosen one that is taken raises."""
     stem, taken = checked_title(draft.title), {entry.title.casefold() for entry in list_studies()}
     if draft.title_is_chosen:
-        _check_free(stem)
+        check_free(stem)
     return next(one for one in numbered(stem, MAX_TITLE - 6) if one.casefold() not in taken)
 
 
@@ -57,7 +57,7 @@ def rename_study(study_id: str, title: str) -> Study:
     def change(study: Study) -> tuple[Study, str]:
         if title == study.title:
             return study, ""
-        _check_free(title, study_id)
+        check_free(title, study_id)
         return replace(study, title=title), f"Rename “{study.title}” to “{title}”"
 
     return change_study(study_id, change)
@@ -151,7 +151,7 @@ def undo_change(study_id: str, *, made: str | None = None) -> Study:
             raise InputError(f"The latest change is now another: {steps[0].what}.")
         title = read_study(steps[0].file, study_id, "The earlier version").title
         if title != find_study(study_id).title:
-            _check_free(title, study_id, advice="Rename that one first.")
+            check_free(title, study_id, advice="Rename that one first.")
         store.restore(study_id, steps[0])
         return store.load(study_id)
 
@@ -203,7 +203,7 @@ def change_study(study_id: str, change: Callable[[Study], tuple[Study, str]]) ->
         return store.load(write(open_study(study_id)))  # by then the old version is free
 
 
-def _check_free(title: str, own_id: str = "", advice: str = "Choose another name.") -> None:
+def check_free(title: str, own_id: str = "", advice: str = "Choose another name.") -> None:
     for entry in list_studies():
         if entry.id != own_id and entry.title.casefold() == title.casefold():
             raise InputError(f"There is already a study called “{entry.title}”. {advice}")

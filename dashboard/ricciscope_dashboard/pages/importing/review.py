@@ -7,9 +7,8 @@ from ricciscope.errors import AmbiguousError, InputError, RicciScopeError
 from ricciscope.io.geo import NotKeptError
 from ricciscope.io.receipts import items_of
 from ricciscope.narrative.receipts import in_a_sentence
-from ricciscope.storage.editing import store_study, title_for
+from ricciscope.storage.editing import check_free, store_study, title_for
 from ricciscope.storage.importing import possible_groups
-from ricciscope.storage.library import list_studies
 from ricciscope.study.model import Study
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.controls import control, pick, select
@@ -76,9 +75,10 @@ def page(view: View) -> Node:
 
 @fragment
 def taken_title(view: View) -> Node:
-    title = view[NAME]
-    if any(entry.title.casefold() == title.casefold() for entry in list_studies()):
-        return remark(f"There is already a study called “{title}”. Give another.", warning=True)
+    try:
+        check_free(view[NAME])
+    except InputError as error:
+        return remark(str(error), warning=True)
     return None
 
 

@@ -20,14 +20,14 @@ def _needing_an_outcome(body: Draw) -> Draw:
     def draw(view: View) -> Node:
         if endpoints.has_outcome(view):
             return body(view)
-        return [endpoints.endpoint_panel(view), no_outcome(view), _way_to_the_sheet(view)]
+        return [endpoints.endpoint_panel(view), _way_to_the_sheet(view), no_outcome(view)]
 
     return draw
 
 
 def _way_to_the_sheet(view: View) -> Node:
     way = link(view, "Add columns to the sample sheet", "study", {"section": "samples"})
-    return len(view.study.sheet) > 0 and html.Div(way, className="correcting to-the-sheet")
+    return len(view.study.sheet) > 0 and html.Div(way, className="row correcting")
 
 
 SECTIONS = Sections(
