@@ -167,7 +167,7 @@ def test_a_saved_study_is_the_same_study(request, tmp_path, name):
         (table("networks/curvature/edges", lambda edges: edges.assign(b=999)), "bad edges"),
         (table("sheet", lambda sheet: sheet.iloc[1:]), "samples do not match"),
         (table("expression/0/values", lambda values: values * np.nan), "gaps"),
-        (table("expression/0/as_read", lambda values: values.astype(str)), "holds text"),
+        (table("expression/0/as_read", lambda values: values.map(str)), "holds text"),
         (("receipt.json", lambda _: " " * (limits.SMALL_BYTES + 1)), "unpacks to over"),
     ],
 )
