@@ -48,6 +48,12 @@ def ties(count, total):
     return outcome.discoveries(asked, table(count, total, "q"), "gene")
 
 
+def agreeing_samples(count, total):
+    labels = pd.Series(["A"] * total)
+    match = SimpleNamespace(agreeing=count, compared=total, matched=labels)
+    return samples.against_labels(SimpleNamespace(labels=labels), match)
+
+
 @pytest.mark.parametrize(("count", "total"), SIZES)
 @pytest.mark.parametrize(
     ("sentence", "noun", "singular", "plural"),
@@ -57,7 +63,7 @@ def ties(count, total):
         (stability, "candidate", "keeps its", "keep their"),
         (differences, "edge", "differs", "differ"),
         (ties, "gene", "is", "are"),
-        (samples.with_commonest_label, "sample", "has its", "have their"),
+        (agreeing_samples, "sample", "has its", "have their"),
     ],
 )
 def test_a_sentence_agrees_with_its_counts(sentence, noun, singular, plural, count, total):

@@ -130,7 +130,7 @@ def test_knockout_and_dampening(tab):
 
 def test_a_recomputed_network_follows_the_user(tab):
     tab.visit("knockout?study=ewing&threshold=0.1").tap("ETV6", "CRKL").tap("ERG")
-    changed = "without ERG and with CRKL–ETV6 dampened to 1e-06"
+    changed = "without ERG and with CRKL–ETV6 dampened to 0.000001"
     passing = tab.click(f"Recompute {changed}").text(".facts").split("→ ")[-1]
     tab.click("See that network")
     assert tab.answer().startswith(f"In EWS {changed}, ")

@@ -81,7 +81,7 @@ def test_recompute_includes_the_dampened_edge(ewing, out):
     tried = "knockout?study=ewing&dampen=ETV6~CRKL&threshold=0.1" + "".join(
         f"&out={g}" for g in out
     )
-    words = "without ERG and " * len(out) + "with CRKL–ETV6 dampened to 1e-06"
+    words = "without ERG and " * len(out) + "with CRKL–ETV6 dampened to 0.000001"
     asked = changes(tried, f"Recompute {words}")
     assert asked == {"without": out or None, "dampened": ["ETV6~CRKL"], "dampened_step": None}
     query = "&dampened=ETV6~CRKL" + "".join(f"&without={gene}" for gene in out)

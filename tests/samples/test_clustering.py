@@ -141,7 +141,8 @@ def test_a_cluster_is_described_by_its_members_and_only_scored_one_to_one():
     assert (match.disagreeing, match.agreeing, match.accuracy) == (["s10"], 10, 7 / 11)
     assert sentences.clusters(study, found) == (
         "Cut into 3 clusters, 10 of 11 samples have their cluster's commonest label. "
-        "More than one cluster is led by A. s10 clusters with B."
+        "One cluster of them all would give 7. More than one cluster is led by A. "
+        "s10 clusters with B."
     )
 
 
@@ -156,6 +157,9 @@ def test_ties_outliers_and_samples_without_labels():
     assert list(matched[["s0", "s7", "s10"]]) == ["A and B", "none: outlier", "C"]
     assert pd.isna(matched["s4"])
     assert results.standing_out(study, found).row_names() == ["s7"]
+    assert "4 of 6 labelled samples" in sentences.clusters(study, found)
+    listed = results.each_cluster(study, found).rows["members"]
+    assert {"no label (3)", "C (2) and no label (1)"} < set(listed)
 
 
 @pytest.mark.slow

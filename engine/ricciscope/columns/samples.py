@@ -25,7 +25,7 @@ SAMPLES = {
     "lead": Column("Lead", "Mean log2 in its cluster, less that of the next highest.", "+.2f"),
     "with_consensus": Column("With the consensus", "Adjusted Rand index against it.", ".2f"),
     "method": Column("Method", "How the clusters were found."),
-    "k": Column("k", "The number of clusters.", "d"),
+    "k": Column("Clusters (k)", "The number of clusters.", "d"),
     "stability": Column("Stability", "The clusters' mean Jaccard overlap with resamples'.", ".2f"),
     "weakest": Column("Weakest cluster", "The stability of the least stable cluster.", ".2f"),
     "stable": Column("Stable", "Whether every cluster's stability is 0.85 or more."),

@@ -39,18 +39,21 @@ def of_background(found: ScreenBackground | None) -> str:
 
 def of_shuffles(found: ScreenBackground) -> str:
     """What the shuffles gave, and which candidates go beyond them."""
-    rows = found.candidates
-    if rows.empty:
+    if found.candidates.empty:
         return "There is no effect to compare with shuffled strengths."
-    said = [
-        f"{counted(found.shuffles, 'shuffle')} of the strengths "
-        f"{agreeing(found.shuffles, 'gives', 'give')} {_by_wiring(found)}."
-    ]
+    gave = f"{counted(found.shuffles, 'shuffle')} of the strengths "
+    gave += f"{agreeing(found.shuffles, 'gives', 'give')} {_by_wiring(found)}."
+    return f"{gave} {of_the_first(found)}".rstrip()
+
+
+def of_the_first(found: ScreenBackground) -> str:
+    """The largest effect beside the shuffles', and those that go beyond wiring."""
+    rows, said = found.candidates, []
     if rows["effect"].notna().any():
         largest = rows.sort_values("effect", ascending=False, kind="stable").iloc[0]
         said.append(
-            f"{name_of(largest.name)} changes curvature most here, "
-            f"and in {percent(largest['first'])} of shuffles."
+            f"{name_of(largest.name)} changes curvature most here; "
+            f"it is first in {percent(largest['first'])} of the shuffles."
         )
     if count := len(found.beyond):
         said.append(

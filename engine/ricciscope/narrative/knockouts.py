@@ -4,6 +4,7 @@ import pandas as pd
 
 from ricciscope.columns.perturb import PERTURB
 from ricciscope.errors import name_some
+from ricciscope.narrative.network import dampenings
 from ricciscope.network.arrays import pair_name
 from ricciscope.perturb.effects import EFFECT_THRESHOLD, Perturbation
 from ricciscope.study.knockouts import Watch
@@ -17,7 +18,7 @@ ONE_STEP = (
 def of_effects(change: Perturbation, effects: pd.DataFrame, watch: Watch) -> str:
     """`effects` is `perturbation_effect`'s table for that change and the `watch`'s pairs."""
     changes = [f"{name_some(change.knock_out, most=4)} knocked out"] if change.knock_out else []
-    changes += [f"{pair_name(edge)} dampened to {to:.2g}" for edge, to in change.dampen.items()]
+    changes += dampenings(change)
     setting, sizes = f"With {' and '.join(changes)}", effects["delta"].abs()
     moved = effects[sizes > EFFECT_THRESHOLD].sort_values("delta", key=abs, ascending=False)
     most = [

@@ -31,23 +31,21 @@ _CHOOSERS = {"named": "The user", "paper": "Elkin et al. 2024", "suggested": "Ri
 
 
 def paragraph(story: Story) -> str:
+    """The analyses, with a blank line between them."""
     study, steps = story.study, story.steps
-    parts = ["All data were simulated."] * study.simulated
+    data = ["All data were simulated."] * study.simulated
     if scale := study.settings.scale:
-        parts.append(_STABILISED if study.measured.normalisation.trend else _PREPARED[scale])
-    if "subtypes" in steps:
-        parts.append(_clustering(story))
-    if "comparison" in steps:
-        parts.append(_comparison(story))
-    if "filter" in steps:
-        parts += [_network(story), _curvature(story), *_choice_of_pairs(story)]
-    if "screen" in steps:
-        parts.append(_screen(story))
-    if "certainty" in steps:
-        parts.append(_resampling(story))
-    if "outcome" in steps:
-        parts.append(_outcome(story))
-    return " ".join(parts)
+        data.append(_STABILISED if study.measured.normalisation.trend else _PREPARED[scale])
+    told = {
+        "subtypes": _clustering,
+        "comparison": _comparison,
+        "filter": _filter,
+        "screen": _screen,
+        "certainty": _resampling,
+        "outcome": _outcome,
+    }
+    parts = [" ".join(data), *(tell(story) for step, tell in told.items() if step in steps)]
+    return "\n\n".join(filter(None, parts))
 
 
 def settings(story: Story) -> dict[str, object]:
@@ -74,11 +72,13 @@ def settings(story: Story) -> dict[str, object]:
 
 
 def data_credits(story: Story) -> list[str]:
-    """The study's own source, and those of its networks and of its shortlist's filters."""
+    """The sources of the study, of its networks, and of its shortlist's filters and drugs."""
     notes = [note for section in story.study.receipt.values() for note in section]
     networks = [note["text"] for note in notes if note["code"] == "source"]
     found = story.targets if "shortlist" in story.steps else None
-    used = [found.sources[step] for step in story.filters] if found else []
+    used = (
+        [found.sources[n] for n in (*story.filters, "drugs") if n in found.table] if found else []
+    )
     return list(dict.fromkeys([story.study.source, *networks, *used]))
 
 
@@ -117,6 +117,10 @@ def _comparison(story: Story) -> str:
             "and false discovery rates from those permutations, pooled over edges."
         )
     return " ".join(parts)
+
+
+def _filter(story: Story) -> str:
+    return " ".join([_network(story), _curvature(story), *_choice_of_pairs(story)])
 
 
 def _choice_of_pairs(story: Story) -> list[str]:

@@ -1,6 +1,9 @@
 """What the critical filter leaves, and how curvature grows with scale, in plain words."""
 
 from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
 
 from ricciscope.columns.column import written
 from ricciscope.columns.network import NETWORK
@@ -40,8 +43,13 @@ def of_perturbation(change: Perturbation) -> str:
     'without ERG and with CRKL–ETV6 dampened to 0.05'
     """
     parts = [f"without {name_some(change.knock_out, most=3)}"] if change.knock_out else []
-    parts += [f"with {pair_name(edge)} dampened to {to:.2g}" for edge, to in change.dampen.items()]
-    return " and ".join(parts)
+    return " and ".join(parts + [f"with {said}" for said in dampenings(change)])
+
+
+def dampenings(change: Perturbation) -> list[str]:
+    """Each dampened edge with its strength, which is written without an exponent."""
+    written_out = partial(np.format_float_positional, precision=2, fractional=False, trim="-")
+    return [f"{pair_name(e)} dampened to {written_out(to)}" for e, to in change.dampen.items()]
 
 
 def not_applied(change: Perturbation) -> list[str]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
-from ricciscope.narrative.counts import percent
+from ricciscope.narrative.counts import agreeing, percent
 from ricciscope.samples.call import Call
 from ricciscope.samples.subtype_model import CONFIDENCE, FEWEST_TO_RULE_OUT, SubtypeModel
 from ricciscope.study.model import Study, span
@@ -128,8 +128,8 @@ def warnings(found: Placement, sample: str) -> list[str]:
         said.append(f"The cohort has only {few} of {first}, so this call rests on little.")
     if call and (of_sex := [gene for gene in call.genes.index if gene in _OF_SEX]):
         said.append(
-            f"The call rests partly on the patient's sex ({name_some(of_sex)}). In a small cohort, "
-            "sex can go with a subtype by chance."
+            f"The probabilities rest partly on the patient's sex ({name_some(of_sex)}). In a small "
+            "cohort, sex can go with a subtype by chance."
         )
     if sample in found.study.sheet.index:
         said.append(
@@ -210,8 +210,11 @@ def joined(study: Study, samples: Sequence[str]) -> str:
 
 
 def _labels_given(labels: pd.Series) -> str:
+    said = "Labels come from your sheet alone, never from this result"
+    if (labels == "").all():
+        return f"{said}, so {agreeing(len(labels), 'it gets', 'they get')} none."
     sizes = [f"{name or 'no label'} ({size})" for name, size in labels.value_counts().items()]
-    return f"Labels come from your sheet alone, never from this result: {name_some(sizes)}."
+    return f"{said}: {name_some(sizes)}."
 
 
 def _is_clear(call: Call) -> bool:

@@ -26,7 +26,8 @@ def in_a_sentence(study: Study) -> str:
     """What the study holds, and how much of its receipt needs a look."""
     parts = [counted(len(study.sheet), "sample")] if len(study.sheet) else []
     if (groups := study.labels.nunique()) > 1:
-        parts[0] += f" in {groups:,} groups"
+        unlabelled = study.labels.isna().sum()
+        parts[0] += f" in {groups:,} groups" + f" ({unlabelled:,} in none)" * bool(unlabelled)
     if study.expression is not None:
         parts.append(counted(len(study.expression), "gene"))
     if study.groups:

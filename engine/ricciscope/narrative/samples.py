@@ -11,8 +11,9 @@ from ricciscope.errors import name_some
 from ricciscope.io.receipts import counted
 from ricciscope.narrative.counts import agreeing, out_of
 from ricciscope.narrative.durations import duration
+from ricciscope.narrative.words import AT_THE_RATE, capital
 from ricciscope.network.weighting import MIN_SAMPLES
-from ricciscope.samples.clustering import Clustering, Clusterings, commonest
+from ricciscope.samples.clustering import Agreement, Clustering, Clusterings, commonest
 from ricciscope.samples.levels import by_level, levels, nested
 from ricciscope.samples.methods import CONSENSUS, TITLES, WASSERSTEIN
 from ricciscope.stats.permutation import LEVEL
@@ -20,7 +21,9 @@ from ricciscope.study import distances, subtypes
 from ricciscope.study.model import Study
 
 ALL_OTHERS = "all other groups"
-NO_Q = "Clusters found from these same data differ by construction, so they get no p or q."
+NO_Q = "Clusters found from these same data differ by construction, so they get no p-value."
+CLEAR_MATCH = 0.8
+"""The adjusted Rand index from which clusters are said to be the groups."""
 _SCORE = Column("Score", format=".2f").write
 
 
@@ -29,10 +32,11 @@ def clusters(study: Study, found: Clustering) -> str:
     match = subtypes.against_labels(study, found)
     cut = f"Cut into {counted(found.k, 'cluster')}{_method(study, found)}"
     parts = [
-        f"{cut}, {with_commonest_label(match.agreeing, match.compared)}."
+        f"{cut}, {against_labels(study, match)}."
         if match.compared
         else f"{cut}, with no labelled members to compare."
     ]
+    parts += baseline(match)
     led = Counter(chain(*commonest(match.members).values()))
     if split := [label for label, count in led.items() if count > 1]:
         parts.append(f"More than one cluster is led by {name_some(split, most=3)}.")
@@ -44,8 +48,17 @@ def clusters(study: Study, found: Clustering) -> str:
     return " ".join(parts)
 
 
-def with_commonest_label(count: int, total: int) -> str:
-    return f"{out_of(count, total, 'sample', 'has its', 'have their')} cluster's commonest label"
+def against_labels(study: Study, match: Agreement) -> str:
+    noun = "labelled sample" if len(subtypes.known_labels(study)) < len(match.matched) else "sample"
+    some = out_of(match.agreeing, match.compared, noun, "has its", "have their")
+    return f"{some} cluster's commonest label"
+
+
+def baseline(match: Agreement) -> list[str]:
+    """What that count would be without any clustering, unless the agreement is plain."""
+    if match.adjusted_rand >= CLEAR_MATCH:
+        return []
+    return [f"One cluster of them all would give {match.members.sum().max():,}."]
 
 
 def members(counts: pd.Series) -> str:
@@ -158,8 +171,9 @@ def best_method(table: pd.DataFrame) -> str:
     labelled = "adjusted_rand" in table
     scores = table["adjusted_rand" if labelled else "stability"].round(2)
     best = scores.index[scores == scores.max()]
-    measure = "adjusted Rand index against the labels" if labelled else "stability"
-    at = f"At k = {table['k'].min()}" if table["k"].nunique() == 1 else "With one cluster a label"
+    measure = "agreement with the labels (adjusted Rand index)" if labelled else "stability"
+    at = f"With {counted(table['k'].min(), 'cluster')}"
+    at = at if table["k"].nunique() == 1 else "With one cluster a label"
     if len(best) == len(scores):
         return f"{at}, all {len(best)} methods have the same {measure}, {_SCORE(scores.max())}."
     return (
@@ -183,10 +197,10 @@ def markers(
     if "marker_q" not in genes:
         verb = agreeing(len(genes), "separates", "separate")
         return f"{name_some(genes.index[:3])} best {verb} {pair}."
-    found = int((genes["marker_q"] < LEVEL).sum())
+    found = int((genes["marker_q"] <= LEVEL).sum())
     clearest = f" The clearest: {name_some(genes.index[: min(found, 3)])}." if found else ""
     verb = "separates" if found == 1 else "separate"
-    return f"At q < {LEVEL}, {counted(found, 'gene')} {verb} {pair}.{clearest}"
+    return f"{capital(AT_THE_RATE)}, {counted(found, 'gene')} {verb} {pair}.{clearest}"
 
 
 def where_genes_open(study: Study, group: str | int, among: Clustering | None) -> str:

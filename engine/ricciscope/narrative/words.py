@@ -13,7 +13,8 @@ AT_THE_RATE = f"at a false discovery rate of {LEVEL:.0%}"
 def capital(text: str) -> str:
     """A first word such as p53 or mTOR stays as it is."""
     word = text.partition(" ")[0].rstrip(",:")
-    return text[0].upper() + text[1:] if word.isalpha() and word.islower() else text
+    is_plain = word.replace("-", "").isalpha() and word.islower()
+    return text[0].upper() + text[1:] if is_plain else text
 
 
 def name_of(part: str | Pair) -> str:

@@ -66,6 +66,8 @@ def each_cluster(study: Study, found: Clustering) -> ResultTable:
     rows = found.labels.value_counts().sort_index().to_frame("size").rename_axis("cluster")
     rows["stability"] = found.stability
     if len(counts):
+        counts = counts.reindex(rows.index, fill_value=0)
+        counts = pd.concat([counts, (rows["size"] - counts.sum(axis=1)).rename("no label")], axis=1)
         rows["members"] = pd.Series({n: sentences.members(row) for n, row in counts.iterrows()})
     return ResultTable(rows, _OF_CLUSTERS, study.about(), _settings(found))
 

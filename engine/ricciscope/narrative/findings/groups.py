@@ -20,21 +20,19 @@ def separation(story: "Story") -> Finding:
     clustering = story.clustering
     found = subtypes.against_labels(story.study, clustering)
     score = found.adjusted_rand
-    degree = 0 if score >= 0.8 else 1 if score >= 0.3 else 2
+    degree = 0 if score >= samples.CLEAR_MATCH else 1 if score >= 0.3 else 2
     verdict, cut = f"The groups {('separate', 'partly separate', 'mix')[degree]}", _BY_LABELS
     if story.k:  # groups that separate well score low too, if they are cut finer or coarser
         cut = f"you chose {counted(story.k, 'cluster')}"
         if degree:
             verdict = f"The clusters {'partly' if degree == 1 else 'hardly'} match the groups"
     cautions = [f"The clustering never sees the labels, but {cut}."]
-    if degree:
-        labels = subtypes.known_labels(story.study).drop(clustering.outliers, errors="ignore")
-        cautions.append(f"One cluster of them all would give {labels.value_counts().max():,}.")
+    cautions += samples.baseline(found)
     if alone := clustering.outliers:
         cautions.append(f"Outliers are not counted: {name_some(alone, most=3)}.")
     return Finding(
         f"{verdict}: clustered by {samples.how_found(clustering)}, "
-        f"{samples.with_commonest_label(found.agreeing, found.compared)}.",
+        f"{samples.against_labels(story.study, found)}.",
         cautions + samples.cautions(story.study, clustering),
     )
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ricciscope.narrative.background import NOT_SHUFFLED, of_one, of_shuffles
+from ricciscope.narrative.background import NOT_SHUFFLED, of_one, of_shuffles, of_the_first
 from ricciscope.narrative.cautions import about_fusion
 from ricciscope.narrative.findings import Finding
 from ricciscope.narrative.screens import of_candidates, of_watched
@@ -39,11 +39,10 @@ def screen(story: "Story") -> Finding:
             f"{direct} of the {len(found)}."
         )
     watching = of_watched(story.study, story.group, story.watched)
-    return Finding(
-        of_candidates(story.screen, background) + watching,
-        cautions + _unshuffled(story),
-        of_shuffles(background) if background else "",
-    )
+    sentence, detail = of_candidates(story.screen, background) + watching, ""
+    if background:  # without a test, the sentence has said what wiring gives
+        detail = of_shuffles(background) if background.tested else of_the_first(background)
+    return Finding(sentence, cautions + _unshuffled(story), detail)
 
 
 def shortlist(story: "Story") -> Finding:
