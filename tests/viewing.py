@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -48,6 +49,12 @@ def client(**options):
     signed_in = create_app(access).server.test_client()
     signed_in.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {access.token}"
     return signed_in
+
+
+def uploaded(file):
+    """The ticket of a file, once the server has it."""
+    file = Path(file)
+    return client().post(f"/upload?name={file.name}", data=file.read_bytes()).json["ticket"]
 
 
 def posted(route, address, **more):

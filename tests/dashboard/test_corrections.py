@@ -10,6 +10,7 @@ import ricciscope as rs
 import viewing
 from cohort_files import write_cohort
 from ricciscope_dashboard.cli import app
+from viewing import uploaded
 
 SAMPLES = "study?study=tpm&section=samples"
 
@@ -44,12 +45,6 @@ def edit(name, address):
     reply = viewing.posted(f"/edit/{name}", address)
     assert reply.status_code == 200, reply.text
     return reply.json["changes"]
-
-
-def upload(name):
-    return (
-        viewing.client().post(f"/upload?name={name}", data=Path(name).read_bytes()).json["ticket"]
-    )
 
 
 @pytest.mark.slow
@@ -110,7 +105,7 @@ def test_the_command_adds_some_of_several_files_samples(patients):
 
 @pytest.mark.slow
 def test_back_after_add_says_what_happened(patients):
-    address = f"place?study=simulated&new={upload('first.csv')}&only=N2"
+    address = f"place?study=simulated&new={uploaded('first.csv')}&only=N2"
     stored = edit("add_to_study", address)["study"]
     assert list(rs.open_study(stored).sheet.filter(regex="^N", axis=0).index) == ["N2"]
     assert "Added 1 sample to" in drawn(address)
@@ -122,6 +117,6 @@ def test_an_empty_new_sample_is_asked_about(patients):
     pd.read_csv("first.csv", index_col=0).assign(N2=0.0).to_csv("first.csv")
     with pytest.raises(rs.RicciScopeError, match="--leave-out N2"):
         run("place simulated first.csv")
-    address = f"place?study=simulated&new={upload('first.csv')}"
+    address = f"place?study=simulated&new={uploaded('first.csv')}"
     assert '{"new_leave_out": "N2"}' in drawn(address)
     assert "N1 looks most like" in drawn(f"{address}&new_leave_out=N2")

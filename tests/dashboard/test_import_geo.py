@@ -207,12 +207,9 @@ def test_a_link_downloads_nothing_and_a_read_only_server_refuses(mock):
     assert not mock.asked
 
 
-def test_the_wizard_fetches_asks_and_offers_groups(tmp_path):
-    sent = viewing.client().post(
-        "/upload?name=edges.tsv", data=(tmp_path / "edges.tsv").read_bytes()
-    )
+def test_the_wizard_fetches_asks_and_offers_groups():
     changes = viewing.posted("/edit/fetch_typed_series", "?accession=gse2002").json["changes"]
-    review = f"{REVIEW}&geo={changes['geo']}&network={sent.json['ticket']}"
+    review = f"{REVIEW}&geo={changes['geo']}&network={viewing.uploaded('edges.tsv')}"
     assert "The samples on GPL5002" in drawn(review)
     viewing.posted("/edit/fetch_this_series", review := f"{review}&gpl=GPL5002")
     assert "A (3) and B (3)" in drawn(review)

@@ -19,7 +19,7 @@ from ricciscope.study.distances import distances
 from ricciscope.study.references import references
 from ricciscope_dashboard.pages.overview.catalogue import shelves
 from ricciscope_dashboard.routing import uploads
-from viewing import client, posted
+from viewing import client, posted, uploaded
 
 pytestmark = pytest.mark.slow
 
@@ -34,23 +34,11 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def upload(tmp_path):
-    def send(name):
-        return (
-            client()
-            .post(f"/upload?name={name}", data=(tmp_path / name).read_bytes())
-            .json["ticket"]
-        )
-
-    return send
-
-
-@pytest.fixture
-def wizard(upload):
+def wizard():
     """Uploads files, and gives the address of the wizard's second step."""
 
     def address(run="one", **files):
-        tickets = {key: upload(name) for key, name in (FILES | files).items()}
+        tickets = {key: uploaded(name) for key, name in (FILES | files).items()}
         return f"import?study=simulated&stage=review&draft={run}&{urlencode(tickets)}"
 
     return address
@@ -108,7 +96,7 @@ def test_a_damaged_study_is_listed_and_deleted_only_after_a_confirmation(wizard,
     assert not any(entry.stored for entry in library.list_studies())
 
 
-def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, home, tmp_path):
+def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, home, tmp_path):
     for name in ("tpm.csv", "samples.csv"):
         (tmp_path / name).write_text((tmp_path / name).read_text().replace("S01", "Jane-Doe"))
     (tmp_path / "other.csv").write_text("gene,a,b,c\nJUN,1.5,2,4\nMYC,3,1.5,2\nERG,2,2.5,9\n")
@@ -116,7 +104,7 @@ def test_a_deleted_study_leaves_no_byte_no_task_and_no_value(wizard, upload, hom
     assert "3 samples" in drawn(other)
     drawn(wizard())  # files that are then replaced
     edit("create_study", wizard())
-    drawn(f"place?study=tpm&new={upload('tpm.csv')}")
+    drawn(f"place?study=tpm&new={uploaded('tpm.csv')}")
     study = rs.open_study("tpm")
     apart = distances(study).to_numpy()
     traces = b"Jane-Doe", apart[0, 1].tobytes(), study.expression.to_numpy()[0, 0].tobytes()
@@ -206,9 +194,9 @@ def test_a_taken_title_is_said_before_create(wizard):
 
 
 @pytest.mark.parametrize("option", QUESTIONS)
-def test_a_question_has_a_button_that_settles_it(upload, option):
+def test_a_question_has_a_button_that_settles_it(option):
     files, answer = write_question(option)
-    tickets = urlencode({slot: upload(name) for slot, name in files.items()})
+    tickets = urlencode({slot: uploaded(name) for slot, name in files.items()})
     review, key = (
         f"import?study=simulated&stage=review&{tickets}",
         option.replace("id_column", "ids"),
@@ -241,10 +229,10 @@ def test_each_slot_asks_for_its_own_worksheet(wizard, tmp_path, slot):
     assert "14 samples in 3 groups" in drawn(f"{review}&{key}=new")
 
 
-def test_a_reference_file_asks_for_its_worksheet_and_the_gene_names(upload, tmp_path, monkeypatch):
+def test_a_reference_file_asks_for_its_worksheet_and_the_gene_names(tmp_path, monkeypatch):
     monkeypatch.setenv("RICCISCOPE_DATA", str(tmp_path / "none"))
     table = pd.DataFrame({"gene": GENES})
-    book = upload(workbook(tmp_path / "book.xlsx", old=table, new=table[:9]))
+    book = uploaded(workbook(tmp_path / "book.xlsx", old=table, new=table[:9]))
     page = f"targets?study=simulated&section=files&gene_list={book}&kind=gene_list"
     assert "Its worksheet" in drawn(page)
     asked = edit("keep_reference", page).json["changes"]["asked"]
@@ -255,10 +243,10 @@ def test_a_reference_file_asks_for_its_worksheet_and_the_gene_names(upload, tmp_
     assert [kept.summary for kept in references()] == ["9 genes"]
 
 
-def test_one_workbook_holds_the_counts_and_the_sheet(upload, tmp_path):
+def test_one_workbook_holds_the_counts_and_the_sheet(tmp_path):
     tables = {"values": pd.read_csv("tpm.csv"), "labels": pd.read_csv("samples.csv")}
-    book = upload(workbook(tmp_path / "book.xlsx", **tables))
-    address = f"import?study=simulated&expression={book}&network={upload('edges.tsv')}"
+    book = uploaded(workbook(tmp_path / "book.xlsx", **tables))
+    address = f"import?study=simulated&expression={book}&network={uploaded('edges.tsv')}"
     assert f'{{"sheet": "{book}"}}' in drawn(address)
     review = f"{address}&sheet={book}&stage=review&worksheet=values"
     assert "14 samples in 3 groups" in drawn(review)
@@ -284,10 +272,10 @@ def test_a_folder_keeps_its_shape_within_its_ticket_until_it_is_read(home):
     assert "no more files" in send_folder({"run/a": "1"}, ticket)
 
 
-def test_a_folder_of_files_with_one_name_is_a_cohort(upload):
+def test_a_folder_of_files_with_one_name_is_a_cohort():
     counts = pd.read_csv("counts.csv", index_col=0)
     files = {f"run/{name}/counts.txt": one.to_csv(header=False) for name, one in counts.items()}
-    others = urlencode({"sheet": upload("samples.csv"), "network": upload("edges.tsv")})
+    others = urlencode({"sheet": uploaded("samples.csv"), "network": uploaded("edges.tsv")})
     review = f"import?study=simulated&stage=review&expression={send_folder(files)}&{others}"
     assert edit("create_study", f"{review}&scale=linear").json["changes"]["study"] == "run"
     assert list(rs.open_study("run").labels.index) == list(counts)

@@ -24,6 +24,7 @@ from ricciscope.study import placement
 from ricciscope_dashboard.cli import app
 from ricciscope_dashboard.figures.placement import gene_lanes
 from ricciscope_dashboard.report.patient import render
+from viewing import uploaded
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +51,6 @@ def found(simulated, files):
     return placement.place(simulated, new)
 
 
-def uploaded(path):
-    reply = viewing.client().post(f"/upload?name={path.name}", data=path.read_bytes())
-    return reply.json["ticket"]
-
-
 def drawn(address):
     page, failures = viewing.drawn(address)
     assert not failures
@@ -75,6 +71,12 @@ def test_the_words_are_as_firm_as_the_call(found, chances, answer, rival):
     said = sentences.verdict(replace(found, calls={**found.calls, "Ann": call}), "Ann")
     assert said[0] == answer
     assert (f"OST ({rival}) cannot be ruled out" in said[1]) == bool(rival)
+
+
+@pytest.mark.slow
+def test_one_patient_s_answer_is_said_once(patients, tmp_path):
+    patients[["Ann"]].to_csv(file := tmp_path / "ann.csv")
+    assert drawn(f"place?study=simulated&new={uploaded(file)}").count("Ann looks most like") == 1
 
 
 def test_the_sheet_s_label_and_purity_are_weighed_aloud(found):

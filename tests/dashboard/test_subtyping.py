@@ -30,11 +30,6 @@ from ricciscope_dashboard.pages.samples import SECTIONS
 
 
 @pytest.fixture(scope="module")
-def client():
-    return viewing.client()
-
-
-@pytest.fixture(scope="module")
 def patients(simulated):
     """An EWS and an OST, each halfway between two of the cohort's."""
     values = simulated.expression
@@ -59,9 +54,9 @@ def exported(name, address):
     return pd.read_csv(io.BytesIO(file(name, address)), comment="#", index_col=0)
 
 
-def with_upload(client, table):
-    ticket = client.post("/upload?name=new.csv", data=table.to_csv().encode()).json["ticket"]
-    return f"place?study=simulated&new={ticket}"
+def with_upload(folder, table):
+    table.to_csv(folder / "new.csv")
+    return f"place?study=simulated&new={viewing.uploaded(folder / 'new.csv')}"
 
 
 @pytest.mark.slow
@@ -147,8 +142,8 @@ def test_the_methods_figure_colours_a_cluster_by_its_members():
 
 
 @pytest.mark.slow
-def test_a_placements_exports_keep_its_warnings(client, patients):
-    address = with_upload(client, patients.mask(patients == patients.iloc[0, 0]))
+def test_a_placements_exports_keep_its_warnings(tmp_path, patients):
+    address = with_upload(tmp_path, patients.mask(patients == patients.iloc[0, 0]))
     assert "Missing values" in drawn(address)
     for name in ("placements", "nearest_patients"):
         about = file(name, address).decode()
@@ -177,13 +172,13 @@ def test_the_example_has_a_clear_an_impure_and_an_unfamiliar_sample():
 
 
 @pytest.mark.slow
-def test_refused_samples_get_no_label_and_cannot_join(client, patients):
+def test_refused_samples_get_no_label_and_cannot_join(tmp_path, patients):
     for table, why in [
         (patients[:200], "lacks"),
         (2**patients, "scale"),
         (patients + 1.5, "scale"),
     ]:
-        page = drawn(address := with_upload(client, table))
+        page = drawn(address := with_upload(tmp_path, table))
         assert why in page
         assert "most like" not in page
         assert viewing.posted("/edit/add_to_study", address).status_code == 400

@@ -41,7 +41,7 @@ def body(view: View) -> Node:
         figure=True,
         tools=[choose],
     )
-    return [columns(overview, details.chosen(view)), every_measure(view)]
+    return [columns(overview, details.chosen(view), further=every_gene(view)), every_measure(view)]
 
 
 @exported
@@ -69,9 +69,16 @@ def ranking(view: View) -> Node:
         ),
         graph(view, "gene-changes", drawn, height=rows_height(len(ends))),
         waiting,
-        grid(table, details.gene_clicks(table.rows.index), chosen=GENE),
         cautions(table),
     ]
+
+
+@fragment
+def every_gene(view: View) -> Node:
+    chosen, result, waiting = scope.so_far(view)
+    table = tables.gene_measure(chosen, result, view[MEASURE])
+    listed = grid(table, details.gene_clicks(table.rows.index), chosen=GENE)
+    return panel(view, "Every gene", listed, waiting, cautions(table), table=gene_changes)
 
 
 @fragment
