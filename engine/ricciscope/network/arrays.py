@@ -215,7 +215,7 @@ def _edges(
 
     On an interactome, networkx's own iteration takes longer than many an analysis.
     """
-    around = {gene: own if gene in read else {} for gene, own in graph.adjacency()}
+    around: dict[Any, Any] = {gene: own if gene in read else {} for gene, own in graph.adjacency()}
     owners = np.fromiter(map(number.__getitem__, around), np.int64)
     tails = owners.repeat(list(map(len, around.values())))
     heads = np.fromiter(map(number.__getitem__, chain.from_iterable(around.values())), np.int64)
