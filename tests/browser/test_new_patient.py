@@ -72,6 +72,6 @@ def test_a_crowded_page_takes_one_sheet_of_either_paper(chromium, long_names, by
 
 def test_on_a_phone_the_file_and_the_nearest_patients_follow_the_result(open_tab, server):
     tab = open_tab(server, "place?study=simulated&example=yes").resize(*PHONE)
-    titles = ["Result", "New samples", "Nearest patients", "Genes for and against"]
+    titles = ["Result", re.compile("^New samples"), "Nearest patients", "Genes for and against"]
     tops = [tab.panel(title).bounding_box()["y"] for title in titles]
     assert tops == sorted(tops)
