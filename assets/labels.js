@@ -3,7 +3,7 @@
 const labels = (() => {
   const [FREE, FAINT_EDGE, EDGE, NAME] = [0, 1, 2, 3];
   const CELL = 2; // pixels
-  const [FEW_GENES, FEW_EDGES, MOST_INSIDE] = [60, 120, 14];
+  const [FEW_GENES, FEW_EDGES, MOST_INSIDE, HUB] = [60, 120, 14, 20];
   const LEAST_ROOM = 34; // pixels for each gene; with less, only the leading ones are named
   const WAYS = Array.from({ length: 24 }, (_, n) => [Math.sin((n * Math.PI) / 12), Math.cos((n * Math.PI) / 12)]);
 
@@ -53,7 +53,7 @@ const labels = (() => {
     cy.nodes().forEach((node) => {
       if (node.hasClass("gone")) return;
       const radius = (node.data("size") * cy.zoom()) / 2;
-      genes.set(node.id(), { node, at: node.renderedPosition(), radius, pull: { x: 0, y: 0 } });
+      genes.set(node.id(), { node, at: node.renderedPosition(), radius, edges: 0, pull: { x: 0, y: 0 } });
     });
     const edges = cy.edges().filter((edge) => !edge.hasClass("gone"));
     edges.forEach((edge) => {
@@ -61,6 +61,7 @@ const labels = (() => {
       const faint = edge.hasClass("minor") ? !edge.hasClass("moved") : edges.length > FEW_EDGES && edge.is(".faded, .out");
       land.line(from.at, to.at, faint ? FAINT_EDGE : EDGE);
       if (edge.hasClass("minor")) return;
+      for (const end of [from, to]) end.edges++;
       const length = Math.hypot(to.at.x - from.at.x, to.at.y - from.at.y) || 1;
       for (const axis of "xy") {
         from.pull[axis] += (to.at[axis] - from.at[axis]) / length;
@@ -78,9 +79,11 @@ const labels = (() => {
     const bounds = new Map(frames.map(({ number, left, top, width, height }) => [number, [left, top, left + width, top + height]]));
     const [bold, crowded] = [cy.nodes(looks.BOLD), seen.length > FEW_GENES];
     const rank = ({ node }) => (bold.has(node) || node.hasClass("out") ? 0 : node.hasClass("faded") ? 2 : 1);
-    const ranked = seen.map((gene) => ({ ...gene, rank: rank(gene) })).sort((a, b) => a.rank - b.rank || b.radius - a.radius);
+    // Of one rank, those at which most edges of the foreground meet come first: the eye goes to them.
+    const ranked = seen.map((gene) => ({ ...gene, rank: rank(gene) })).sort((a, b) => a.rank - b.rank || b.edges - a.edges || b.radius - a.radius);
     const [found, byTile] = [new Map(), Map.groupBy(seen, ({ node }) => bounds.get(node.data("tile")) ?? canvas)];
     const areaOf = ([x1, y1, x2, y2]) => (Math.min(x2, canvas[2]) - Math.max(x1, 0)) * (Math.min(y2, canvas[3]) - Math.max(y1, 0));
+    const areFewKept = ranked.filter(({ rank }) => rank < 2).length <= FEW_GENES;
     let spareInside = !crowded ? Infinity : frames.length ? 0 : MOST_INSIDE;
 
     function name(gene) {
@@ -119,6 +122,7 @@ const labels = (() => {
       if (outside(FREE, usual, crowded ? 8 : 14) || outside(FAINT_EDGE, usual, 7)) return;
       if (!crowded && outside(FAINT_EDGE, 10.5 * unit, 5)) return;
       if (rank === 0) inside(0) || outside(FAINT_EDGE, usual, 1, [canvas]) || inside(-Infinity) || outside(EDGE, usual, -Infinity, [canvas]);
+      else if (gene.edges >= HUB || (rank === 1 && areFewKept)) inside(0) || inside(-5);
       else if (spareInside > 0 && inside(0)) spareInside--;
     }
 

@@ -13,7 +13,7 @@ import ricciscope_dashboard
 from ricciscope.jobs import run
 from ricciscope.network.arrays import as_arrays
 from ricciscope.network.dynamic import plan_strength_response
-from ricciscope.network.filling import plan_tiling
+from ricciscope.network.layout import plan_tiling
 from ricciscope.outcome import risk, shuffles
 from ricciscope.perturb.screens import plan_dampening_curves
 from ricciscope.stats import per_sample, resampling
@@ -92,7 +92,7 @@ def screens(_):
     rs.explain_knockout(GRAPH, PAIRS[0], ["G5"])
 
 
-@sends("filling.plan_tiling")
+@sends("layout.plan_tiling")
 def layout(_):
     arrays = as_arrays(GRAPH)
     run(plan_tiling(arrays, np.arange(40) // 20, arrays.strengths > 0.5, np.zeros(40, bool)))

@@ -38,6 +38,34 @@ def test_a_crowded_drawing_names_what_it_has_room_for(tab, part):
         assert found["onFrontEdge"] == found["onName"] == found["cutOff"] == []
 
 
+@pytest.mark.parametrize(
+    ("address", "leading"),
+    [
+        ("network?study=ewing&scope=2", "#CREBBP, #SMAD4, #GAB2, #CRKL, #BTK"),
+        ("screens?study=ewing", "node[level > 0]"),
+    ],
+)
+def test_hubs_and_candidates_are_named_before_the_rest(tab, address, leading):
+    genes = set(tab.visit(address).drawn(leading))
+    assert len(genes) >= 5
+    assert genes <= set(measured(tab)["named"])
+
+
+def test_a_knockout_leaves_the_genes_near_where_they_were(tab):
+    def places():
+        every = "Object.fromEntries(cy.nodes().map((one) => [one.id(), one.renderedPosition()]))"
+        return pd.DataFrame(tab.drawing(every))
+
+    tab.visit("knockout?study=ewing")
+    before = places()
+    tab.tap("ERG")
+    moves = ((places()[before.columns] - before) ** 2).sum() ** 0.5
+    room = (tab.drawing("cy.width() * cy.height()") / len(moves)) ** 0.5  # that one gene has
+    assert moves[["ERG", "EWSR1", "FLI1", "ETV6"]].max() < room
+    assert moves.median() < room / 2
+    assert len(places().columns) > len(before.columns)
+
+
 def test_a_community_opens_by_mouse_by_keyboard_and_by_its_link(tab):
     tab.visit("network?study=ewing&scope=whole")
     names = tab.page.locator(".tiles button")

@@ -8,8 +8,8 @@ from scipy import spatial
 from ricciscope.jobs import run
 from ricciscope.network.arrays import as_arrays
 from ricciscope.network.communities import LOOSE, MOST_COMMUNITIES, plan_communities
-from ricciscope.network.filling import plan_filling, plan_tiling
 from ricciscope.network.filtering import sideways
+from ricciscope.network.layout import plan_layout, plan_tiling
 
 
 def named(graph):
@@ -49,11 +49,19 @@ def test_without_a_kept_edge_there_is_no_community():
     ],
 )
 def test_genes_keep_apart_and_leave_no_large_hole(graph):
-    points = run(plan_filling(named(graph))).to_numpy()
+    points = run(plan_layout(named(graph))).to_numpy()
     tree = spatial.KDTree(points)
     assert tree.query(points, 2)[0][:, 1].min() > 0.55
     anywhere = np.random.default_rng(0).uniform(points.min(axis=0), points.max(axis=0), (500, 2))
     assert tree.query(anywhere)[0].max() < 1.5
+
+
+def test_a_layout_can_continue_that_of_fewer_genes():
+    network = named(nx.balanced_tree(3, 3))
+    before = run(plan_layout(network.subgraph(np.arange(40) < 36)))
+    after = run(plan_layout(network, like=before))
+    assert np.linalg.norm(after.loc[before.index] - before, axis=1).mean() < 0.7
+    assert spatial.KDTree(after).query(after, 2)[0][:, 1].min() > 0.55
 
 
 def test_tiles_cover_the_rectangle_and_hold_their_own_genes():

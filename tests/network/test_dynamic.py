@@ -8,10 +8,8 @@ from scipy.spatial.distance import squareform
 
 import reference
 import ricciscope as rs
-from ricciscope.jobs import run
 from ricciscope.network.critical import finish_sweep
 from ricciscope.network.filtering import attachment, filter_profile
-from ricciscope.network.layout import plan_layout
 
 seeds = st.integers(0, 10**6)
 
@@ -114,9 +112,3 @@ def test_filter_summaries_match_networkx(result, threshold):
         path = rs.surviving_path(result, start, gene, threshold=threshold)
         assert len(path) == near.get(gene, -1) + 1
         assert not path or nx.is_path(left, path)
-
-
-def test_a_layout_gives_every_gene_its_own_room(result):
-    positions = run(plan_layout(result.network.edge_subgraph(result.critical.to_numpy() > 0.2)))
-    gaps = np.linalg.norm(positions.to_numpy()[:, None] - positions.to_numpy(), axis=2)
-    assert squareform(gaps).min() > 0.9

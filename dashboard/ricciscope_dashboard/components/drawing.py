@@ -11,7 +11,7 @@ from dash import html
 
 from ricciscope.jobs import Array, content_key, run
 from ricciscope.network.arrays import NetworkArrays, Pair
-from ricciscope.network.filling import plan_filling
+from ricciscope.network.layout import plan_layout
 from ricciscope.study.model import SIMULATED
 from ricciscope_dashboard.components.base import icon
 from ricciscope_dashboard.figures.style import DIVERGING, diverging_colours
@@ -28,8 +28,10 @@ NEVER = 1e6
 _ABSENT = "◇ Not in this group's network"
 
 
-def positions(view: View, network: NetworkArrays, minor: Array | None = None) -> pd.DataFrame:
-    return run(plan_filling(network, None if minor is None else ~minor))
+def positions(
+    network: NetworkArrays, minor: Array | None = None, like: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    return run(plan_layout(network, None if minor is None else ~minor, like=like))
 
 
 def drawing(

@@ -35,7 +35,7 @@ def network_figure(
     places: pd.DataFrame,
     values: pd.Series,
     *,
-    limit: float = CURVATURE_LIMIT,
+    label: str = "",
     width: float = 2.0,
     sizes: Array | float = 10.0,
     named: Collection[str] = (),
@@ -44,16 +44,16 @@ def network_figure(
     fill: bool = False,
     over: Collection[Trace] = (),
 ) -> Figure:
-    """Edges in the colour of their `values`, which are named after a column; grey without one.
+    """Edges in the colour of their `values`, grey without one.
 
     `named` genes get a label, which `focus` genes hold inside them. The edges that the mask
     `removed` marks are thin and broken. To `fill` the figure, the `places` are stretched.
-    The traces in `over` are drawn on top.
+    The traces in `over` are drawn on top. The key's `label` is that of the values' column.
     """
     points = places.loc[network.genes, ["x", "y"]].to_numpy()
-    ends, label = points[network.edges], NETWORK[str(values.name)].label
+    ends, label = points[network.edges], label or NETWORK[str(values.name)].label
     lines = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1)
-    colours = diverging_colours((values.to_numpy() * _SHADES / limit).round(), _SHADES)
+    colours = diverging_colours((values.to_numpy() * _SHADES / CURVATURE_LIMIT).round(), _SHADES)
     broken = np.zeros(len(ends), bool) if removed is None else removed
     edges = [
         _at(lines[kind & (colours == colour)].reshape(-1, 2), "lines")
@@ -65,7 +65,8 @@ def network_figure(
     key = {"title": {"text": label, "side": "right", "font": _SMALL}, "tickfont": _SMALL}
     key |= {"orientation": "h", "y": 0, "yanchor": "top", "ypad": 0, "outlinewidth": 0}
     key |= {"thickness": 7, "len": 230, "lenmode": "pixels"}
-    scale = {"colorscale": colour_scale(DIVERGING), "cmin": -limit, "cmax": limit, "colorbar": key}
+    scale = {"colorscale": colour_scale(DIVERGING), "colorbar": key}
+    scale |= {"cmin": -CURVATURE_LIMIT, "cmax": CURVATURE_LIMIT}
     middles = _at(ends[known].mean(axis=1), "markers") | {
         "marker": {"color": values.to_numpy()[known], "opacity": 0, **scale},
         "text": [plain(pair_name(pair)) for pair in network.label(network.edges[known])],

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 from dash import html
 
 from ricciscope.errors import name_some
@@ -84,6 +85,17 @@ def _drawn(view: View) -> tuple[Watch, str, NetworkArrays]:
     return watch, "1", watch.shown(network, "1")
 
 
+def _places(view: View) -> pd.DataFrame:
+    """Where a knockout only adds to the drawing, its genes stay near where they were."""
+    watch, _, visible = _drawn(view)
+    if not view[OUT]:
+        return positions(visible, sideways(visible, watch.centres))
+    before = view.changed({OUT: []})
+    adds = _drawn(before)[2].genes.isin(visible.genes).all()
+    # Now the edges among the neighbours are the ones to look at, so none is minor.
+    return positions(visible, like=_places(before) if adds else None)
+
+
 @exported
 def watched_effects(view: View) -> ResultTable:
     return results.watched_effects(tried(view), _watch(view))
@@ -124,8 +136,7 @@ def canvas(view: View) -> Node:
         view,
         "knockout",
         visible,
-        # Once a gene is out, the edges among its neighbours are the ones to look at.
-        positions(view, visible, None if view[OUT] else minor),
+        _places(view),
         genes={"focus": visible.genes.isin(marked)},
         edges={"minor": minor},
         on_gene={OUT: toggle(VALUE)},

@@ -10,7 +10,7 @@ from ricciscope.network.arrays import NetworkArrays, as_arrays
 from ricciscope.network.layout import plan_layout
 from ricciscope.perturb.ranking import Screen
 
-_OVAL = 0.85  # width over height, before the drawing widens it
+_RIM = 1.08  # of the middle's radius
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,22 +40,20 @@ def candidate_map(screen: Screen, *, most_around: int, most_edges: int) -> Candi
     nearest_first = np.argsort(np.where(wanted, ends.sum(axis=1), np.inf), kind="stable")
     drawn = wanted & (nearest_first.argsort() < most_edges)
     network = whole.edge_subgraph(drawn).subgraph(kept)
-    places = _with_rim(run(plan_layout(network.subgraph(central[kept]))), network, central[kept])
-    genes = places.loc[network.genes].assign(hops=hops[kept], central=central[kept])
+    middle = run(plan_layout(network.subgraph(central[kept]), aspect=1.0))
+    places = _with_rim(middle, network, central[kept])
+    genes = places.assign(hops=hops[kept], central=central[kept])
     return CandidateMap(network, genes, int((near & ~around).sum()), int((wanted & ~drawn).sum()))
 
 
 def _with_rim(middle: pd.DataFrame, network: NetworkArrays, placed: Array) -> pd.DataFrame:
-    """The other genes evenly on an oval around `middle`, each on the side of its neighbours."""
-    middle = middle - (middle.min() + middle.max()) / 2
-    half = middle.abs().max().to_numpy() + 0.5
-    stretch = np.maximum(1, half[::-1] * (_OVAL, 1 / _OVAL) / half)
-    middle, half = middle * stretch, half * stretch
-    points = (middle / half).reindex(network.genes, fill_value=0.0).to_numpy()
+    """The square `middle` as a disc, ringed by the other genes, each on its neighbours' side."""
+    half = np.sqrt(len(middle)) / 2
+    square = (middle / half - 1).reindex(network.genes, fill_value=0.0).to_numpy()
+    points = square * np.sqrt(1 - square[:, ::-1] ** 2 / 2)
     pull = (network.matrix() @ points)[~placed]
     wished = np.arctan2(pull[:, 1], pull[:, 0])
     angles = 2 * np.pi * wished.argsort(kind="stable").argsort() / max(len(wished), 1)
     angles += np.angle(np.exp(1j * (wished - angles)).sum())
-    radius = np.linalg.norm(points, axis=1).max() + 0.12
-    rim = radius * half * np.column_stack([np.cos(angles), np.sin(angles)])
-    return pd.concat([middle, pd.DataFrame(rim, network.genes[~placed], middle.columns)])
+    points[~placed] = _RIM * np.column_stack([np.cos(angles), np.sin(angles)])
+    return pd.DataFrame(half * points, network.genes, middle.columns)

@@ -281,7 +281,7 @@ def side_by_side(
             "absent": ", ".join(gene for gene in genes if gene not in networks[name].genes),
         }
     groups, arrays = pd.DataFrame.from_dict(rows, orient="index"), as_arrays(union)
-    positions = run(plan_layout(arrays.subgraph(arrays.genes.isin(drawn))))
+    positions = run(plan_layout(arrays.subgraph(arrays.genes.isin(drawn)), aspect=1.3))
     return SideBySide(
         named, genes, groups.rename_axis("group"), edges, positions, union, hops, threshold
     )

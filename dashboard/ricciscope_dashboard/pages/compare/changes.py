@@ -90,7 +90,7 @@ def canvas(view: View) -> Node:
         view,
         details.DRAWING,
         network,
-        positions(view, network),
+        positions(network),
         genes={"focus": network.genes.isin(view[FOCUS]), "colour": genes},
         edges={"colour": edges},
         on_gene={GENE: VALUE, EDGE: None},

@@ -40,7 +40,7 @@ def figures(view: View) -> Node:
     network = example(
         view,
         "Two communities",
-        figure=network_figure(toy.result.network, toy.places, curvature),
+        figure=network_figure(toy.result.network, toy.places, curvature, label="Curvature κ"),
         help="Mass spreads from both ends of an edge. Inside a community the two clouds soon "
         "overlap, so curvature is positive (blue). Across a bridge they drift apart (red).",
         table=toy_communities,

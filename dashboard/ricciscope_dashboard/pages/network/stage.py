@@ -11,8 +11,8 @@ from ricciscope.jobs import Array, run
 from ricciscope.narrative.network import community_name, name_of
 from ricciscope.network.arrays import NetworkArrays
 from ricciscope.network.communities import MOST_COMMUNITIES
-from ricciscope.network.filling import plan_tiling
 from ricciscope.network.filtering import sideways
+from ricciscope.network.layout import plan_tiling
 from ricciscope.results import network as results
 from ricciscope.results.table import ResultTable
 from ricciscope_dashboard.components.base import remark, row
@@ -59,10 +59,10 @@ def canvas(view: View) -> Node:
     minor, tiles, key = np.zeros(len(curvature), bool), list[dict[str, Any]](), None
     if part.hops:
         minor = sideways(arrays, arrays.genes[genes["focus"]])
-        places = positions(view, arrays, minor)
+        places = positions(arrays, minor)
         key = lines(solid="kept", broken="removed", faint="among neighbours" * bool(minor.any()))
     elif part.community:
-        places = positions(view, arrays, curvature < 0)
+        places = positions(arrays, curvature < 0)
         key = action("← All communities", _opening(None))
     else:
         found = network.communities()

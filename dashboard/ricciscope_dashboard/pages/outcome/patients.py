@@ -131,7 +131,7 @@ def canvas(view: View) -> Node:
         view,
         _DRAWING,
         network,
-        positions(view, network),
+        positions(network),
         genes={"colour": diverging_colours(genes["departure"].to_numpy(), limit)},
         edges={"colour": diverging_colours(edges["departure"].to_numpy(), limit)},
         on_gene={GENE: VALUE, EDGE: None, SHOW: None},

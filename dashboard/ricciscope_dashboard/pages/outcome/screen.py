@@ -132,7 +132,7 @@ def stage(view: View) -> Node:
         view,
         _DRAWING,
         network,
-        positions(view, network),
+        positions(network),
         genes={"colour": _colours(genes, network.genes), "focus": network.genes.isin(first)},
         edges={"colour": _colours(edges, network.label(network.edges))},
         on_gene=scope.choosing("gene", VALUE),

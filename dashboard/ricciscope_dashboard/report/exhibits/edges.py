@@ -3,8 +3,8 @@
 from ricciscope.jobs import run
 from ricciscope.narrative.network import at_threshold
 from ricciscope.narrative.story import Story
-from ricciscope.network.filling import plan_filling
 from ricciscope.network.filtering import Scope, sideways
+from ricciscope.network.layout import plan_layout
 from ricciscope.results import network, uncertainty
 from ricciscope.stats.support import EdgeFilter
 from ricciscope_dashboard.figures.certainty import edge_intervals
@@ -28,7 +28,7 @@ def filtering(story: Story) -> Exhibit:
     part, curvature = whole.edge_subgraph(shown).subgraph(inside), result.critical[shown]
     drawn = network_figure(
         part,
-        run(plan_filling(part)) * [1, -1],  # the same way up as on the Network page
+        run(plan_layout(part)) * [1, -1],  # the same way up as on the Network page
         curvature,
         width=3 if len(part.genes) <= _MOST_NAMED else 1.8,
         named=part.genes if len(part.genes) <= _MOST_NAMED else (),

@@ -42,8 +42,8 @@ def two_communities(bridges: int) -> Communities:
     network = result.network
     crossing = np.ptp(network.edges // SIZE, axis=1) > 0
     # Laid out without the bridges, so that no gene moves when one is added.
-    places = run(plan_layout(network.edge_subgraph(~crossing)))
+    places = run(plan_layout(network.edge_subgraph(~crossing), aspect=1.25))
     block = np.arange(2 * SIZE) // SIZE
     places -= places.groupby(block).transform("mean")
-    places["x"] += 1.4 * np.ptp(places["x"]) * block
+    places["x"] += 1.7 * np.ptp(places["x"]) * block
     return Communities(result, crossing, places)

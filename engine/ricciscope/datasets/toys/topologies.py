@@ -9,8 +9,9 @@ import pandas as pd
 
 from ricciscope.jobs import Array, content_key, in_one_chunk, memoised, run
 from ricciscope.network.arrays import NetworkArrays, as_arrays
-from ricciscope.network.layout import plan_layout
+from ricciscope.network.layout import placed
 from ricciscope.network.one_step import plan_pair_curvature
+from ricciscope.network.stress import by_stress
 from ricciscope.stats.measures import gene_measures
 from ricciscope.transport.hops import hop_costs
 
@@ -58,7 +59,7 @@ def examine(network: NetworkArrays) -> Topology:
     hops = run(in_one_chunk("Mixing", key, distances))
     remaining = pd.Series(hops, name="unmixed").rename_axis("walk_step")
     curvature = run(plan_pair_curvature(network, metric="hop"))
-    return Topology(network, run(plan_layout(network)), curvature, masses, remaining)
+    return Topology(network, placed(network, by_stress(network)), curvature, masses, remaining)
 
 
 @memoised
