@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from driving import WINDOWS, Server
+from driving import PHONE, WINDOWS, Server
 
 pytestmark = pytest.mark.usefixtures("ewing")
 
@@ -46,6 +46,7 @@ def test_the_tour_on_a_projector_and_its_report(open_tab, server, tmp_path):
     tab.page.goto(tab.url)
     assert tab.page.locator(".js-plotly-plot").count() == len(STEPS)
     assert "both together in" in tab.text()
+    assert tab.illegible(PHONE, *WINDOWS) == []
 
 
 def test_each_step_is_legible_beside_the_menu(open_tab, server):

@@ -7,6 +7,7 @@ from platform import python_version
 from ricciscope.narrative import methods
 from ricciscope.narrative.story import Story
 from ricciscope.study.model import SIMULATED
+from ricciscope_dashboard import ASSETS
 from ricciscope_dashboard.report.sections import sections
 from ricciscope_dashboard.report.templates import template
 
@@ -27,5 +28,5 @@ def render(story: Story) -> str:
         settings=methods.settings(story),
         credits=methods.data_credits(story),
         versions={name: version(name) for name in _PACKAGES} | {"Python": python_version()},
-        plotly=get_plotlyjs(),
+        scripts=[get_plotlyjs(), (ASSETS / "figures.js").read_text("utf-8")],
     )

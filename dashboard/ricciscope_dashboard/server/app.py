@@ -1,19 +1,15 @@
 """The Dash app."""
 
 import mimetypes
-from pathlib import Path
 
 import dash_mantine_components as dmc
 from dash import Dash
 
-from ricciscope_dashboard import shell
+from ricciscope_dashboard import ASSETS, shell
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.routing import waiting
 from ricciscope_dashboard.server import routes
 from ricciscope_dashboard.server.access import Access
-
-_INSTALLED_ASSETS = Path(__file__).parents[1] / "assets"
-ASSETS = _INSTALLED_ASSETS if _INSTALLED_ASSETS.is_dir() else Path(__file__).parents[3] / "assets"
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _THEME = {
