@@ -34,11 +34,11 @@ const tables = (() => {
     const em = parseFloat(fontSize);
     pen.font = `500 ${fontSize} ${fontFamily}`;
     const columns = keys.map((key, at) => {
-      const { headerName, context: { texts, wide, whole } } = key.getColDef();
+      const { headerName, context: { texts, wide, whole, indent = 0 } } = key.getColDef();
       const most = whole ? Infinity : wide ? LEAST_OF_LONG * em : Math.max(MOST_OF_NAME * em, at ? 0 : room / 3);
       const needs = Math.max(Math.min(widest(texts), most), widest(headerName.split(/ |(?<=[–-])/)), 3 * em);
       const wants = Math.max(Math.min(widest(texts), MOST_OF_NAME * em), widest([headerName]) / 1.6 + em);
-      return { key, needs, wants, uses: widest(texts) };
+      return { key, needs: needs + indent, wants: wants + indent, uses: widest(texts) + indent };
     });
     pen.font = `500 ${0.9 * em}px ${fontFamily}`;
     for (const source of new Set(keys.map((key) => key.getOriginalParent()))) {

@@ -68,6 +68,8 @@ def test_from_the_papers_funnel_to_ones_own(tab, tmp_path):
         "Dependent (your DepMap)", tab.panel("Filters")
     )
     assert "leave 21, then 1, then 1: JUN." in tab.answer()
+    columns = tab.panel("Targets").locator(".ag-body-horizontal-scroll-viewport")
+    assert columns.evaluate("(box) => box.scrollWidth - box.clientWidth") <= 0
     assert "then none." in tab.choose("disease", "Melanoma (3 lines)").answer()
     sheets = pd.read_excel(
         tab.click("After 2").export("Targets", "Table as Excel").path(), None, engine="openpyxl"

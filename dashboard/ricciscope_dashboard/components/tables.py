@@ -4,7 +4,7 @@ import heapq
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import dash_ag_grid as dag
@@ -18,7 +18,8 @@ from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.routing.markup import Node, action, data
 from ricciscope_dashboard.routing.view import Changes
 
-_ROW_HEIGHT = 34
+_ROW_HEIGHT, _HEADER_HEIGHT = 34, 36
+_BELOW = _HEADER_HEIGHT + 22  # and most of a further row, which shows that there are more
 _UNDER_SOURCES = {
     "cellClassRules": {
         "yes": f"params.value == '{YES}'",
@@ -27,13 +28,13 @@ _UNDER_SOURCES = {
 }
 _LETTERS_IN_A_LINE = 32
 _LINE_HEIGHT = 17  # pixels
+_INDENT = 8  # pixels, which keep a text from the number before it
 _MOST_MEASURED = 200  # rows whose numbers say how wide a column is
 _LINKS = {
     "field": "links",
     "headerName": "Links",
     "cellRenderer": "Links",
     "cellClass": "links",
-} | {
     "cellDataType": False,
     "filter": False,
     "sortable": False,
@@ -93,12 +94,16 @@ def grid(
     }
     columns = [_column(name, *one) for name, one in zip(fields, shown, strict=True)]
     fields |= {"height": _wrap(columns, fields) if wrap else ()}
+    for before, column in pairwise(columns):
+        if (before["cellDataType"], column["cellDataType"]) == ("number", "text"):
+            column |= {part: {"paddingLeft": 6 + _INDENT} for part in ("cellStyle", "headerStyle")}
+            column["context"]["indent"] = _INDENT
     fields |= {"name": table.row_names(), "changes": clicks or (), "links": links or ()}
     filled = {name: values for name, values in fields.items() if len(values)}
     options: dict[str, object] = {
         "rowHeight": _ROW_HEIGHT,
-        "headerHeight": 36,
-        "groupHeaderHeight": 36,
+        "headerHeight": _HEADER_HEIGHT,
+        "groupHeaderHeight": _HEADER_HEIGHT,
         "suppressColumnVirtualisation": True,  # or the headings' height would change on scrolling
         "suppressColumnMoveAnimation": True,
         "tooltipShowDelay": 300,
@@ -132,7 +137,7 @@ def grid(
         eventListeners={event: ["follow(params)"] for event in ("rowClicked", "cellKeyDown")}
         | {"filterChanged": [f"sayFiltered(params, '{name}')"]},
         className="grid" + " clickable" * bool(clicks) + " wrapping" * wrap,
-        style={"height": None if fits else _ROW_HEIGHT * (rows + any(sources)) + 48},
+        style={"height": None if fits else _ROW_HEIGHT * (rows + any(sources)) + _BELOW},
     )
     return html.Div(drawn, id=f"{name}-box", **data(grid=name, chosen=chosen))
 

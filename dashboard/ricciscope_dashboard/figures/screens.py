@@ -133,6 +133,5 @@ def excess_heatmap(matrix: pd.DataFrame) -> Figure:
 
 
 def named_ticks(names: Sequence[str], angle: int) -> dict[str, object]:
-    font = {"size": 9.5 if len(names) <= _MOST_NAMED else 7}
-    places = np.arange(len(names))
+    places, font = np.arange(len(names)), {"size": 11}
     return {"tickvals": places, "ticktext": list(names), "tickangle": angle, "tickfont": font}

@@ -47,7 +47,7 @@ def funnel(steps: pd.DataFrame, clicks: Sequence[Changes] = (), listed: float = 
     ]
     beside_bar = {"xanchor": "left", "xshift": 4, "align": "left", "showarrow": False}
     counts = [
-        {"x": x, "y": y, "text": labels[y], "font": {"size": 12}, **beside_bar}
+        {"x": x, "y": y, "text": labels[y], **beside_bar}
         for y, x in enumerate(steps["remaining"] + steps["no_data"])
     ]
     drawn = figure(

@@ -168,6 +168,10 @@ def listing(view: View) -> Node:
     chosen, waiting = _so_far(view)
     found, steps, applied = chosen.found, chosen.steps, chosen.steps[: view[UPTO]]
     table = results.at_a_glance(_listed(view, chosen), found)
+    if steps:  # the answers of the other filters would push the drugs out of sight
+        table = table.without(
+            *(one for one in found.steps if one in table.rows and one not in steps)
+        )
     links: list[dict[str, str | Changes]] = [
         {"Why": {PAGE: "screens", WHY: gene}, **({} if view.study.simulated else gene_links(gene))}
         for gene in table.rows.index
