@@ -59,7 +59,7 @@ class Parsed(HTMLParser):
 def test_names_stay_text_in_a_report_and_simulated_data_is_marked(small):
     found = Parsed(report.render(story_of(small)))
     assert "img" not in found.tags
-    assert found.tags.count("script") == 2
+    assert found.tags.count("script") == 3
     for name in ("Study", "EWS", "FLI1", "Read"):
         assert name + MARKUP in found.text
     assert "The 8 patients were resampled with replacement 200 times (seed 0)" in found.text
