@@ -49,7 +49,8 @@ def plan_sample_distances(
     """
     topology, masses = _masses(expression, graph)
     first = len(masses) - sum(added)
-    key = content_key("sample distances 3", topology.edges, masses[:first])
+    # These can take hours, so their key changes only if their values do.
+    key = content_key("sample distances 2", topology.edges, masses[:first], first, True)
     jobs = []
     for start, end in pairwise(accumulate([0, first, *added])):
         key = content_key("added distances 1", key, masses[start:end]) if start else key
