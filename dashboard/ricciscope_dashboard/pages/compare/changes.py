@@ -60,7 +60,7 @@ def body(view: View) -> Node:
         table=edge_differences,
         figure=True,
     )
-    return [columns(stage, details.chosen(view)), edge_list(view)]
+    return columns(stage, details.chosen(view), further=edge_list(view))
 
 
 def _edges(view: View, chosen: Contrast, result: Comparison) -> ResultTable:

@@ -41,7 +41,7 @@ def body(view: View) -> Node:
         figure=True,
         tools=[choose],
     )
-    return [columns(overview, details.chosen(view), further=every_gene(view)), every_measure(view)]
+    return columns(overview, details.chosen(view), further=[every_gene(view), every_measure(view)])
 
 
 @exported
@@ -84,5 +84,6 @@ def every_gene(view: View) -> Node:
 @fragment
 def every_measure(view: View) -> Node:
     table = tables.genes(*scope.measured(view))
-    listed = grid(table, details.gene_clicks(table.rows.index), chosen=GENE)
+    shown = table.only("degree", *GENE_MEASURES)  # a gene's own panel has the raw changes
+    listed = grid(shown, details.gene_clicks(table.rows.index), chosen=GENE)
     return panel(view, "Δ in every measure", listed, cautions(table), table=gene_measures)
