@@ -1,16 +1,20 @@
 // A sentence that gets shorter under a slider leaves the slider where it is.
 (() => {
-  const widths = new WeakMap();
+  const settings = new WeakMap(); // by heading: the width and the page that its height was needed for
+  function keepHeight(heading) {
+    const setting = `${heading.clientWidth} ${heading.firstChild.textContent}`;
+    if (settings.get(heading) !== setting) heading.style.removeProperty("--tallest");
+    settings.set(heading, setting);
+    heading.style.setProperty("--tallest", `${heading.getBoundingClientRect().height}px`);
+  }
   const resized = new ResizeObserver((entries) => {
-    for (const { target, contentRect } of entries) {
-      if (!target.isConnected) resized.unobserve(target);
-      const isSameWidth = widths.get(target) === contentRect.width;
-      widths.set(target, contentRect.width);
-      requestAnimationFrame(() => {
-        if (!isSameWidth) target.style.removeProperty("--tallest");
-        target.style.setProperty("--tallest", `${target.getBoundingClientRect().height}px`);
-      });
+    for (const { target } of entries) target.isConnected ? requestAnimationFrame(() => keepHeight(target)) : resized.unobserve(target);
+  });
+  document.addEventListener("sync", () => {
+    for (const heading of document.querySelectorAll(".heading")) {
+      // The next page may reuse the element, and observing it anew measures it again.
+      if (!settings.get(heading)?.endsWith(` ${heading.firstChild.textContent}`)) resized.unobserve(heading);
+      resized.observe(heading);
     }
   });
-  document.addEventListener("sync", () => document.querySelectorAll(".heading").forEach((one) => resized.observe(one)));
 })();

@@ -34,3 +34,15 @@ def test_the_shell_fits(open_tab, server, width):
     assert tab.page.locator("nav, #jobs").evaluate_all(_OVERFLOWS) == 0
     assert tab.click("Learn", menu).page.title().startswith("Learn")
     assert menu.is_visible() == (width >= 1000)
+
+
+def test_a_heading_does_not_keep_the_last_page_s_height(tab, ewing):
+    def height():
+        return tab.page.locator(".heading").bounding_box()["height"]
+
+    tab.visit("learn?study=ewing")
+    own = height()
+    tab.visit("gene?study=ewing&gene=EWSR1")
+    assert height() > own
+    tab.click("Learn")
+    assert height() == own
