@@ -71,7 +71,7 @@ const drawingPicture = (() => {
     const view = shape(svg, "g", { transform: `translate(${cy.pan().x} ${cy.pan().y}) scale(${cy.zoom()})` });
     for (const edge of shapes.of(cy.edges())) addEdge(view, edge);
     for (const gene of shapes.of(cy.nodes())) addGene(view, gene);
-    cy.style(looks.of(document.documentElement.dataset.mantineColorScheme ?? "light"));
+    cy.style(looks.of(looks.theme()));
     for (const { left, top, font, text, titleHeight } of frames) {
       shape(svg, "text", { x: left + 6, y: top + 0.72 * titleHeight, "font-size": font, "font-weight": "bold" }, text);
     }

@@ -125,7 +125,7 @@ const drawings = (() => {
     if (!cy) return;
     if (!notes.has(cy)) adopt(cy);
     const [note, { drawing, version, mode }] = [notes.get(cy), box.dataset];
-    const theme = document.documentElement.dataset.mantineColorScheme ?? "light";
+    const theme = looks.theme();
     const paints = [...document.querySelectorAll(`[data-paints="${drawing}"]`)].map((one) => one.dataset.paint).join();
     const before = { ...note };
     Object.assign(note, { version, theme, paints, level: threshold() });

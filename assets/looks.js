@@ -2,15 +2,15 @@
 // solid line, and one that it removes is a thin broken one.
 const looks = (() => {
   const THEMES = {
-    light: { ink: "#212529", muted: "#69727d", paper: "#ffffff", gene: "#7d8793", faded: "#d5dae0", accent: "#087f5b" },
-    dark: { ink: "#e9ecef", muted: "#9aa3ad", paper: "#1f2226", gene: "#9aa3ad", faded: "#474e57", accent: "#2fc79b" },
+    light: { ink: "#212529", muted: "#69727d", paper: "#ffffff", gene: "#7d8793", faded: "#d5dae0", accent: "#087f5b", removed: 0.7 },
+    dark: { ink: "#e9ecef", muted: "#9aa3ad", paper: "#1f2226", gene: "#9aa3ad", faded: "#474e57", accent: "#2fc79b", removed: 1 },
   };
   const MARK = { colour: "#f59f00", opacity: 0.45 };
   const FONT = "Inter, system-ui, sans-serif";
   const BASELINE = 0.36; // below the middle of a line of capitals, in its size
   const BOLD = "[?focus], .chosen, .path";
 
-  const sheet = ({ ink, muted, paper, gene, faded, accent }) => ({
+  const sheet = ({ ink, muted, paper, gene, faded, accent, removed }) => ({
     node: {
       width: "data(size)",
       height: "data(size)",
@@ -37,7 +37,7 @@ const looks = (() => {
     "node.faded": { "background-color": faded, color: muted },
     "edge.aside": { opacity: 0.75, width: 2.2 },
     "edge.minor": { opacity: 0.14, width: 1.4, "z-index": 0 },
-    "edge.faded": { "z-index": 1, opacity: 0.7, width: 1.2, "line-style": "dashed", "line-dash-pattern": [3, 4] },
+    "edge.faded": { "z-index": 1, opacity: removed, width: 1.2, "line-style": "dashed", "line-dash-pattern": [3, 4] },
     "edge.faded.minor": { opacity: 0.1 },
     "edge.minor.lit, edge.minor.beside, edge.minor.moved, edge.minor.chosen, edge.minor.path, edge.minor.dampened": { opacity: 1, "z-index": 3 },
     "edge.minor.lit, edge.minor.beside": { width: 2.2 },
@@ -77,6 +77,8 @@ const looks = (() => {
 
   const of = (theme) => Object.entries(sheet(THEMES[theme])).map(([selector, style]) => ({ selector, style }));
 
+  const theme = () => document.documentElement.dataset.mantineColorScheme ?? "light";
+
   // Text and margins grow with the page's own type, as on a projector.
   const unit = () => Math.max(1, parseFloat(getComputedStyle(document.documentElement).fontSize) / 16);
 
@@ -86,5 +88,5 @@ const looks = (() => {
     return ruler.measureText(text).width;
   }
 
-  return { of, unit, widthOf, THEMES, MARK, BOLD, FONT, BASELINE };
+  return { of, theme, unit, widthOf, THEMES, MARK, BOLD, FONT, BASELINE };
 })();

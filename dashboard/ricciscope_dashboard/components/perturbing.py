@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ricciscope.jobs import Array
+from ricciscope.network.arrays import Pair
 from ricciscope.perturb.effects import Perturbation, dampening_strengths
 from ricciscope.study.analyses import GroupNetwork
 from ricciscope_dashboard.components.drawing import edge_id, paint
@@ -25,8 +27,12 @@ def perturbation(view: View, parameters: Sequence[Parameter[Any]]) -> Perturbati
     out, edge = sorted(view[genes]), view[pair]
     if edge is None or set(edge) & set(out):
         return Perturbation(out)
-    strengths = dampening_strengths(view.network.strengths[view.network.edge_number(edge)])
-    return Perturbation(out, {edge: strengths[view[step]]})
+    return Perturbation(out, {edge: strengths_of(view, edge)[view[step]]})
+
+
+def strengths_of(view: View, edge: Pair) -> Array:
+    """At each step of its dampening."""
+    return dampening_strengths(view.network.strengths[view.network.edge_number(edge)])
 
 
 def tried(view: View) -> GroupNetwork:

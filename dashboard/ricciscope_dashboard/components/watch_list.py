@@ -1,13 +1,14 @@
 """The editor of the watched pairs. A page that shows it adds `PARAMETERS` to its own."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from ricciscope.errors import name_some
+from ricciscope.errors import InputError, name_some
 from ricciscope.narrative.focus import of_origin
 from ricciscope.network.arrays import Pair, pair_name
 from ricciscope.study.focus import origin_of
 from ricciscope_dashboard.components.base import remark, row
-from ricciscope_dashboard.components.controls import SMALL
+from ricciscope_dashboard.components.controls import SMALL, pick
 from ricciscope_dashboard.components.gene_boxes import one_gene
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.routing.fragments import fragment
@@ -18,12 +19,28 @@ from ricciscope_dashboard.routing.view import Changes, View, toggle
 
 FIRST, SECOND = Gene("first"), Gene("second")
 PARAMETERS = (WATCH, FOCUS, FIRST, SECOND)
+NO_PAIR = "No pair is watched. Add one under “Pairs to watch”."
 
 
 def named_pair(view: View) -> Pair | None:
     """The pair in the address, for as long as it is watched."""
     named = set(view[PAIR] or ())
     return next((pair for pair in view[WATCH] if set(pair) == named), None)
+
+
+def watched(view: View) -> list[Pair]:
+    if not (pairs := view[WATCH]):
+        raise InputError(NO_PAIR)
+    return pairs
+
+
+def chosen_pair(view: View) -> Pair:
+    return named_pair(view) or watched(view)[0]
+
+
+def choose_pair(view: View, **props: Any) -> Node:
+    pairs = {pair_token(pair): pair_name(pair) for pair in view[WATCH]}
+    return pick(PAIR, "Pair", pairs, pair_token(chosen_pair(view.shown)), **props)
 
 
 def _tokens(view: View) -> list[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 from ricciscope.columns.replication import REPLICATION
 from ricciscope.network.arrays import pair_name
 from ricciscope_dashboard.figures.marks import named_rows, points
-from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, figure
+from ricciscope_dashboard.figures.style import ACCENT, MUTED, Figure, axis, figure, vertical_line
 from ricciscope_dashboard.routing.view import Changes
 
 
@@ -34,14 +34,20 @@ def in_both(
         | {"name": name}
         for name, (shown, marker) in looks.items()
     ]
-    line = {"type": "line", "line": {"color": MUTED, "width": 1.5, "dash": "dot"}}
-    upright = {"x0": threshold, "x1": threshold, "yref": "paper", "y0": 0, "y1": 1}
-    level = {"y0": threshold, "y1": threshold, "xref": "paper", "x0": 0, "x1": 1}
+    upright = vertical_line(threshold, "")
+    level = upright | {
+        "yref": "y",
+        "y0": threshold,
+        "y1": threshold,
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+    }
     return figure(
         traces,
         xaxis=axis(REPLICATION["first"].label, zeroline=False),
         yaxis=axis(REPLICATION["second"].label, zeroline=False),
-        shapes=[line | upright, line | level],
+        shapes=[upright, level],
     )
 
 

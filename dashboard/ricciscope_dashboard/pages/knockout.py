@@ -11,7 +11,7 @@ from ricciscope.narrative.knockouts import of_effects, of_largest
 from ricciscope.narrative.network import at_threshold, name_of, of_perturbation
 from ricciscope.network.arrays import NetworkArrays, pair_name
 from ricciscope.network.filtering import EXTENTS, sideways
-from ricciscope.perturb.effects import EFFECT_THRESHOLD, dampening_strengths
+from ricciscope.perturb.effects import EFFECT_THRESHOLD
 from ricciscope.results import knockouts as results
 from ricciscope.results.table import ResultTable
 from ricciscope.study import analyses
@@ -207,7 +207,7 @@ def dampening(view: View) -> Node:
     title, tools = f"Dampen {pair_name(edge)}", [action("Restore", {DAMPEN: None, STEP: None})]
     if set(edge) & set(view[OUT]):
         return panel(view, title, empty("One of its genes is knocked out."), tools=tools)
-    steps = dampening_strengths(view.network.strengths[view.network.edge_number(edge)])
+    steps = perturbing.strengths_of(view, edge)
     marks = [{"value": n, "label": f"{s:.2g}" if n % 4 == 0 else ""} for n, s in enumerate(steps)]
     slider = html.Div(
         controls.slider(view, STEP, "Strength", label=None, marks=marks), className="slider"

@@ -12,7 +12,7 @@ from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.drawing import MOST_EDGES
 from ricciscope_dashboard.components.panel import columns, graph, panel
 from ricciscope_dashboard.components.perturbing import shown
-from ricciscope_dashboard.components.tables import cautions, grid
+from ricciscope_dashboard.components.tables import cautions, grid, the_rest
 from ricciscope_dashboard.components.watch_list import whose_genes
 from ricciscope_dashboard.figures import certainty
 from ricciscope_dashboard.figures.curves import to_the_edge
@@ -36,8 +36,12 @@ def searched(view: View) -> list[str]:
     return list(filter(None, [view[GENE]]))
 
 
-def _genes(view: View) -> list[str]:
+def leading_genes(view: View) -> list[str]:
     return searched(view) or view[FOCUS]
+
+
+def back_to_the_focus(view: View) -> Node:
+    return view[GENE] and action("Back to the focus genes", {GENE: None})
 
 
 def _clicks(table: ResultTable) -> list[Changes]:
@@ -50,13 +54,13 @@ def _listed(table: ResultTable) -> Node:
 
 def _left_out(view: View) -> int:
     """How many of the focus genes' edges are not resampled. Hubs' would take a minute."""
-    count = int(view.network.edges_at(_genes(view)).sum())
+    count = int(view.network.edges_at(leading_genes(view)).sum())
     return 0 if searched(view) else max(count - _MOST_ROWS, 0)
 
 
 @exported_network
 def focus_support(view: View) -> ResultTable:
-    arrays, genes = view.network, _genes(view)
+    arrays, genes = view.network, leading_genes(view)
     pairs = list(arrays.label(arrays.edges[arrays.edges_at(genes)]))
     if _left_out(view):
         watched, curvature = set(map(frozenset, view[WATCH])), shown(view).critical.critical
@@ -68,7 +72,7 @@ def focus_support(view: View) -> ResultTable:
 
 def focus_answer(view: View) -> Node:
     rows, some = focus_support(view).rows, bool(_left_out(view))
-    return sentences.of_genes(rows, _genes(view), view[THRESHOLD], RESAMPLES, some=some)
+    return sentences.of_genes(rows, leading_genes(view), view[THRESHOLD], RESAMPLES, some=some)
 
 
 def focus_body(view: View) -> Node:
@@ -77,7 +81,7 @@ def focus_body(view: View) -> Node:
     drawn = certainty.edge_intervals(first.rows, _clicks(first), view[THRESHOLD], RESAMPLES)
     overview = panel(
         view,
-        f"The edges of {name_some(_genes(view), most=3)}",
+        f"The edges of {name_some(leading_genes(view), most=3)}",
         graph(view, "intervals", drawn, height=rows_height(len(first))),
         len(first) < len(table) and remark(f"The {len(first)} of highest curvature are drawn."),
         remark(_SOME.format(_left_out(view))) if _left_out(view) else None,
@@ -85,7 +89,7 @@ def focus_body(view: View) -> Node:
         help=f"{edge_support.HELP} The filter keeps what lies right of the dotted line.",
         table=focus_support,
         figure=True,
-        tools=[view[GENE] and action("Back to the focus genes", {GENE: None})],
+        tools=[back_to_the_focus(view)],
     )
     listed = panel(view, "As a table", _listed(table), table=focus_support)
     return columns([cautions(table), overview, listed], chosen_edge(view))
@@ -117,7 +121,7 @@ def whole_body(view: View) -> Node:
         f"The support of {gene}'s edges" if gene else title,
         graph(view, "support", certainty.support(first.rows, _clicks(first), view[THRESHOLD])),
         _listed(first),
-        len(first) < len(table) and remark(f"The export has all {len(table):,} edges."),
+        the_rest(first, table),
         row(
             link(view, "Show in the network", "network"),
             edge_support.in_full(view),

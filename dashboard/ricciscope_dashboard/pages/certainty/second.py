@@ -15,12 +15,12 @@ from ricciscope_dashboard.components.tables import cautions, grid
 from ricciscope_dashboard.components.watch_list import whose_genes, whose_pairs
 from ricciscope_dashboard.figures import replication as figures
 from ricciscope_dashboard.figures.curves import to_the_edge
-from ricciscope_dashboard.pages.certainty.edges import searched
+from ricciscope_dashboard.pages.certainty.edges import back_to_the_focus, leading_genes
 from ricciscope_dashboard.routing.exports import exported, exported_network
 from ricciscope_dashboard.routing.fragments import fragment, meanwhile
-from ricciscope_dashboard.routing.markup import Node, action
+from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import Choice
-from ricciscope_dashboard.routing.shared import FOCUS, GENE, THRESHOLD, WATCH, WHY
+from ricciscope_dashboard.routing.shared import GENE, THRESHOLD, WATCH, WHY
 from ricciscope_dashboard.routing.view import PAGE, VALUE, Changes, View
 
 _ASK = "Does it hold in other patients? Choose a second cohort: another study, or another group."
@@ -49,12 +49,8 @@ def _cohorts(view: View) -> Cohorts:
     return replication.cohorts(view.study, view.group, other, view[COHORT_GROUP])
 
 
-def _genes(view: View) -> list[str]:
-    return searched(view) or view[FOCUS]
-
-
 def _to_network(table: ResultTable) -> list[Changes]:
-    return [{PAGE: "network", **to_the_edge(edge)} for edge in table.rows.index]
+    return list(map(to_the_edge, table.rows.index))
 
 
 def answer(view: View) -> Node:
@@ -86,7 +82,7 @@ def edges_in_both(view: View) -> ResultTable:
 
 @exported_network
 def focus_in_both(view: View) -> ResultTable:
-    return results.edges(_cohorts(view), view[THRESHOLD], _genes(view))
+    return results.edges(_cohorts(view), view[THRESHOLD], leading_genes(view))
 
 
 @exported
@@ -101,7 +97,7 @@ def findings(view: View) -> Node:
     chosen, table = _cohorts(view), edges_in_both(view)
     found, marked = replication.edges(chosen), for_figure(view, [chosen.study, chosen.other])
     shown = table.narrowed(slice(None, None, 1 + (len(table) - 1) // MOST_EDGES), {})
-    drawn = figures.in_both(shown.rows, _genes(view), _to_network(shown), view[THRESHOLD])
+    drawn = figures.in_both(shown.rows, leading_genes(view), _to_network(shown), view[THRESHOLD])
     every_edge = panel(
         view,
         "Each edge in both cohorts",
@@ -138,13 +134,13 @@ def focus_edges(view: View) -> Node:
     table = focus_in_both(view)
     return panel(
         view,
-        f"The edges of {name_some(_genes(view), most=3)}",
+        f"The edges of {name_some(leading_genes(view), most=3)}",
         remark(sentences.of_focus(table.rows, view[THRESHOLD])),
         not view[GENE] and whose_genes(view),
         len(table) > 0 and grid(table, _to_network(table), rows=8),
         cautions(table),
         table=focus_in_both,
-        tools=[view[GENE] and action("Back to the focus genes", {GENE: None})],
+        tools=[back_to_the_focus(view)],
     )
 
 

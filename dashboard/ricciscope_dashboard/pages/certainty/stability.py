@@ -1,9 +1,8 @@
 """Whether a screen's candidates keep their rank and direction."""
 
-from ricciscope.errors import InputError
 from ricciscope.narrative.background import of_stability
 from ricciscope.narrative.uncertainty import share_as_count
-from ricciscope.network.arrays import Pair, pair_name
+from ricciscope.network.arrays import pair_name
 from ricciscope.results import uncertainty as results
 from ricciscope.results.screens import with_shuffled_ranks
 from ricciscope.results.table import ResultTable
@@ -16,7 +15,7 @@ from ricciscope_dashboard.components.base import empty, row
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.perturbing import TRIED, shown
 from ricciscope_dashboard.components.tables import cautions, grid
-from ricciscope_dashboard.components.watch_list import named_pair, watch_list
+from ricciscope_dashboard.components.watch_list import NO_PAIR, choose_pair, chosen_pair, watch_list
 from ricciscope_dashboard.figures import certainty
 from ricciscope_dashboard.figures.marks import rows_height
 from ricciscope_dashboard.figures.style import DELTA_LIMIT, plain
@@ -25,18 +24,11 @@ from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node, action
 from ricciscope_dashboard.routing.parameters import Choice, pair_token
-from ricciscope_dashboard.routing.shared import DAMPEN, GENE, OUT, PAIR, WATCH
+from ricciscope_dashboard.routing.shared import DAMPEN, GENE, OUT, WATCH
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 SCREEN = Choice("screen", {"genes": "Knockouts", "edges": "Dampened edges"})
 _MOST_ROWS = 15
-_NO_PAIR = "No pair is watched. Add one below."
-
-
-def _pair(view: View) -> Pair:
-    if not (watched := view[WATCH]):
-        raise InputError(_NO_PAIR)
-    return named_pair(view) or watched[0]
 
 
 def _of_edges(view: View) -> bool:
@@ -49,23 +41,23 @@ def _repeated(view: View) -> ScreenStability:
 
 def _so_far(view: View, *, bar: bool = False) -> tuple[ScreenBackground | None, Node]:
     _repeated(view)  # first, so that it does not wait behind the shuffles
-    return wiring.so_far(view, edges=_of_edges(view), pair=_pair(view), bar=bar)
+    return wiring.so_far(view, edges=_of_edges(view), pair=chosen_pair(view), bar=bar)
 
 
 @exported
 def candidate_stability(view: View) -> ResultTable:
-    return _table(view, wiring.background(view, edges=_of_edges(view), pair=_pair(view)))
+    return _table(view, wiring.background(view, edges=_of_edges(view), pair=chosen_pair(view)))
 
 
 def _table(view: View, background: ScreenBackground | None) -> ResultTable:
-    table = results.stability(shown(view), _repeated(view), _pair(view), searched(view))
+    table = results.stability(shown(view), _repeated(view), chosen_pair(view), searched(view))
     return with_shuffled_ranks(table, background)
 
 
 def answer(view: View) -> Node:
     if not view[WATCH]:
-        return _NO_PAIR
-    pair, (background, waiting) = _pair(view), _so_far(view)
+        return NO_PAIR
+    pair, (background, waiting) = chosen_pair(view), _so_far(view)
     return [of_stability(_repeated(view).table(pair), pair, RESAMPLES, background), waiting]
 
 
@@ -75,9 +67,8 @@ def body(view: View) -> Node:
 
 @fragment
 def choices(view: View) -> Node:
-    pairs = {pair_token(pair): pair_name(pair) for pair in view[WATCH]}
     return row(
-        controls.pick(PAIR, "Pair", pairs, pair_token(_pair(view.shown)), **controls.SMALL),
+        choose_pair(view, **controls.SMALL),
         controls.segments(view, SCREEN, "Screen", **controls.SMALL),
     )
 
@@ -98,7 +89,7 @@ def candidates(view: View) -> Node:
         first,
         "delta",
         clicks[:_MOST_ROWS],
-        title=f"Δ in the one-step curvature of {plain(pair_name(_pair(view)))}",
+        title=f"Δ in the one-step curvature of {plain(pair_name(chosen_pair(view)))}",
         limit=DELTA_LIMIT,
         remarks=[
             f"rank {each.best_rank:.0f} to {each.worst_rank:.0f}; same direction in "

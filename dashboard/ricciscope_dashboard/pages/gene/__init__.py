@@ -22,9 +22,9 @@ def _draw(view: View) -> Node:
     has = {
         in_the_network.edges: True,
         in_patients.expression: study.expression is not None,
+        in_the_network.drugs: "shortlist" in story.steps,
         in_the_network.knockout: "screen" in story.steps,
         in_the_network.module: True,
-        in_the_network.drugs: "shortlist" in story.steps,
         in_patients.comparison: "comparison" in story.steps,
         in_patients.outcome: "outcome" in story.steps and story.split.is_curvature,
     }

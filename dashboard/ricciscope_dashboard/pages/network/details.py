@@ -17,7 +17,7 @@ from ricciscope_dashboard.components.drawing import edge_id, paint
 from ricciscope_dashboard.components.gene_boxes import one_gene
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.perturbing import going_on, leading_gene, restore, shown
-from ricciscope_dashboard.components.tables import facts, short_table
+from ricciscope_dashboard.components.tables import facts, short_table, the_rest
 from ricciscope_dashboard.figures import curves
 from ricciscope_dashboard.pages.network.scope import edge_filter, filtered, first_gene, focus
 from ricciscope_dashboard.routing.exports import exported
@@ -73,7 +73,7 @@ def _gene(view: View) -> Node:
             focus(view) != [gene] and action("Focus", {FOCUS: gene}),
         ),
         html.Div(rows, className="scrolls", tabIndex=0) if edges else empty("It has none left."),
-        len(table) > len(first) and remark(f"The export has all {len(table)} edges."),
+        the_rest(first, table),
         *_set_strengths(view, edges),
         fusion_caveat(edges) or remark("Click any gene or edge, here or in the drawing."),
         row(link(view, f"All about {gene}", "gene", {GENE: gene}, look="link")),

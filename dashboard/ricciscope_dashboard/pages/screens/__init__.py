@@ -1,8 +1,7 @@
 """Every gene knocked out and every edge dampened."""
 
-from ricciscope.network.arrays import pair_name
 from ricciscope.targets.table import PREDICTIONS
-from ricciscope_dashboard.components import controls, watch_list
+from ricciscope_dashboard.components import watch_list
 from ricciscope_dashboard.components.base import remark
 from ricciscope_dashboard.components.sections import Section, Sections
 from ricciscope_dashboard.components.wiring import SHUFFLES
@@ -15,11 +14,9 @@ from ricciscope_dashboard.pages.screens.scope import (
     RANK,
     SECTION,
     TITLES,
-    chosen_pair,
 )
 from ricciscope_dashboard.routing.fragments import fragment
 from ricciscope_dashboard.routing.markup import Node
-from ricciscope_dashboard.routing.parameters import pair_token
 from ricciscope_dashboard.routing.shared import OUT, PAIR, WATCH, WHY
 from ricciscope_dashboard.routing.view import GROUP, VALUE, Page, View
 
@@ -41,9 +38,7 @@ def pair_choice(view: View) -> Node:
     """Every section but the map is about one pair at a time."""
     if view[SECTION] == MAP or not view[WATCH]:
         return None
-    pairs = {pair_token(pair): pair_name(pair) for pair in view[WATCH]}
-    chosen = pair_token(chosen_pair(view.shown))
-    return controls.pick(PAIR, "Pair", pairs, chosen, inline=True, w="12rem")
+    return watch_list.choose_pair(view, inline=True, w="12rem")
 
 
 page = Page(

@@ -8,9 +8,10 @@ from ricciscope_dashboard.components.base import empty, remark
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.sections import beside
 from ricciscope_dashboard.components.tables import grid
+from ricciscope_dashboard.components.watch_list import chosen_pair
 from ricciscope_dashboard.figures.screens import excess_heatmap
 from ricciscope_dashboard.pages.screens import why
-from ricciscope_dashboard.pages.screens.scope import chosen_pair, two_at_once
+from ricciscope_dashboard.pages.screens.scope import two_at_once
 from ricciscope_dashboard.routing.exports import exported
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.shared import WHY

@@ -12,6 +12,7 @@ from ricciscope_dashboard.components.base import empty, remark
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.sections import beside
 from ricciscope_dashboard.components.tables import grid, short_table
+from ricciscope_dashboard.components.watch_list import chosen_pair
 from ricciscope_dashboard.figures import screens as figures
 from ricciscope_dashboard.pages.screens import shuffled, why
 from ricciscope_dashboard.pages.screens.scope import (
@@ -19,7 +20,6 @@ from ricciscope_dashboard.pages.screens.scope import (
     SECTION,
     background,
     background_so_far,
-    chosen_pair,
     clicks,
     ordered,
     screen,

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from ricciscope.errors import InputError
 from ricciscope.network.arrays import Pair
 from ricciscope.perturb.doubles import DoubleKnockouts
 from ricciscope.perturb.ranking import Screen
@@ -11,10 +10,10 @@ from ricciscope.results.table import ResultTable
 from ricciscope.stats.screen_background import ScreenBackground
 from ricciscope.study import screens
 from ricciscope_dashboard.components import wiring
-from ricciscope_dashboard.components.watch_list import named_pair
+from ricciscope_dashboard.components.watch_list import chosen_pair, watched
 from ricciscope_dashboard.routing.markup import Node
 from ricciscope_dashboard.routing.parameters import Choice, pair_token
-from ricciscope_dashboard.routing.shared import DAMPEN, OUT, STEP, WATCH, WHY
+from ricciscope_dashboard.routing.shared import DAMPEN, OUT, STEP, WHY
 from ricciscope_dashboard.routing.view import PAGE, Changes, View
 
 MAP, GENES, EDGES, DOUBLES = "map", "genes", "edges", "doubles"
@@ -23,22 +22,12 @@ SECTION = Choice("section", TITLES)
 RANK = Choice("rank", {"effect": "By size", "wiring": "By p", "beyond": "Only beyond wiring"})
 
 
-def watched(view: View) -> list[Pair]:
-    if not (pairs := view[WATCH]):
-        raise InputError("No pair is watched. Add one under “Pairs to watch”.")
-    return pairs
-
-
 def knockouts(view: View) -> Screen:
     return screens.knockouts(view.study, view.group, watched(view))
 
 
 def two_at_once(view: View) -> DoubleKnockouts:
     return screens.doubles(view.study, view.group, watched(view))
-
-
-def chosen_pair(view: View) -> Pair:
-    return named_pair(view) or watched(view)[0]
 
 
 def screen(view: View) -> Screen:

@@ -18,7 +18,7 @@ from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.panel import graph, panel
 from ricciscope_dashboard.components.perturbing import tried
 from ricciscope_dashboard.components.tables import cautions
-from ricciscope_dashboard.components.watch_list import named_pair
+from ricciscope_dashboard.components.watch_list import chosen_pair, named_pair
 from ricciscope_dashboard.figures.transport import routes
 from ricciscope_dashboard.pages.screens.scope import (
     DOUBLES,
@@ -26,7 +26,6 @@ from ricciscope_dashboard.pages.screens.scope import (
     MAP,
     SECTION,
     background_so_far,
-    chosen_pair,
     knockouts,
     two_at_once,
 )

@@ -66,7 +66,11 @@ def target_table(view: View) -> ResultTable:
 
 
 def _listed(view: View, chosen: Shortlist) -> ResultTable:
-    table = results.shortlist(view.study, view.group, chosen.found, chosen.steps[: view[UPTO]])
+    steps = chosen.steps[: view[UPTO]]
+    return _ordered(view, results.shortlist(view.study, view.group, chosen.found, steps))
+
+
+def _ordered(view: View, table: ResultTable) -> ResultTable:
     return by_wiring(table) if view[RANK] == "wiring" else table
 
 
@@ -76,8 +80,7 @@ def targets_against_wiring(view: View) -> ResultTable:
 
 
 def _against(view: View, found: ScreenBackground) -> ResultTable:
-    table = against_wiring(view.study, view.group, found)
-    return by_wiring(table) if view[RANK] == "wiring" else table
+    return _ordered(view, against_wiring(view.study, view.group, found))
 
 
 @fragment
@@ -169,9 +172,7 @@ def listing(view: View) -> Node:
     found, steps, applied = chosen.found, chosen.steps, chosen.steps[: view[UPTO]]
     table = results.at_a_glance(_listed(view, chosen), found)
     if steps:  # the answers of the other filters would push the drugs out of sight
-        table = table.without(
-            *(one for one in found.steps if one in table.rows and one not in steps)
-        )
+        table = table.without(*set(found.steps).intersection(table.rows).difference(steps))
     links: list[dict[str, str | Changes]] = [
         {"Why": {PAGE: "screens", WHY: gene}, **({} if view.study.simulated else gene_links(gene))}
         for gene in table.rows.index

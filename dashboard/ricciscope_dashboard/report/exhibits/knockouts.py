@@ -38,8 +38,6 @@ def screen(story: Story) -> Exhibit:
 def shortlist(story: Story) -> Exhibit:
     chosen = story.study, story.group, story.targets, story.filters
     steps = targets.funnel(*chosen).rows
-    shown = targets.shortlist(*chosen).only(
-        "hops", "largest", "appears", "p", "q", *story.filters, "drugs"
-    )
+    shown = targets.shortlist(*chosen).only("hops", "largest", "appears", "p", "q", "drugs")
     caption = f"Candidates left after each filter. {of_rates(steps)}"
     return Exhibit(funnel(steps), caption, 240, shown, "Those that pass every filter")
