@@ -65,8 +65,8 @@ def network_figure(
     key = {"title": {"text": label, "side": "right", "font": _SMALL}, "tickfont": _SMALL}
     key |= {"orientation": "h", "y": 0, "yanchor": "top", "ypad": 0, "outlinewidth": 0}
     key |= {"thickness": 7, "len": 230, "lenmode": "pixels"}
-    scale = {"colorscale": colour_scale(DIVERGING), "colorbar": key}
-    scale |= {"cmin": -CURVATURE_LIMIT, "cmax": CURVATURE_LIMIT}
+    ends_at = {"cmin": -CURVATURE_LIMIT, "cmax": CURVATURE_LIMIT}
+    scale = {"colorscale": colour_scale(DIVERGING), "colorbar": key, **ends_at}
     middles = _at(ends[known].mean(axis=1), "markers") | {
         "marker": {"color": values.to_numpy()[known], "opacity": 0, **scale},
         "text": [plain(pair_name(pair)) for pair in network.label(network.edges[known])],
