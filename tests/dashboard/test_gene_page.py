@@ -49,7 +49,7 @@ def test_a_study_with_everything(simulated):
 
 def test_a_study_without_expression(ewing):
     page = shown("gene?study=ewing&gene=btk")
-    assert onward(page) == ["network", "screens", "evolution", "targets"]
+    assert onward(page) == ["network", "targets", "screens", "evolution"]
     assert "cannot be told from wiring" in words(page)
     said = table("evidence_on_the_gene", "gene?study=ewing&gene=BTK")["Answer"]
     assert (said["Approved drug (Elkin et al.)"], said["Dependent (your DepMap)"]) == (
