@@ -12,9 +12,7 @@ from ricciscope_dashboard.cli import app
 
 
 def drawn(address):
-    page, failures = viewing.drawn(address)
-    assert not failures
-    return json.dumps(json.loads(to_json_plotly(page)), ensure_ascii=False)
+    return json.dumps(json.loads(to_json_plotly(viewing.shown(address))), ensure_ascii=False)
 
 
 def export(name, address):

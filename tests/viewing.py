@@ -34,6 +34,21 @@ def parts(node):
             yield from parts(getattr(node, "children", None))
 
 
+def shown(address, fragment=shell.page):
+    """As `drawn`, for a view that must have no error."""
+    node, failures = drawn(address, fragment)
+    assert not failures
+    return node
+
+
+def words(node):
+    return " ".join(part for part in parts(node) if isinstance(part, str))
+
+
+def text(address, fragment=shell.page):
+    return words(shown(address, fragment))
+
+
 def drawings_in(node):
     """Each drawing's genes, by symbol, and its edges, by their two genes in alphabetical order."""
     for part in parts(node):

@@ -1,6 +1,5 @@
 """The Network, Evolution, Knockout and How sure pages, and the command, without a browser."""
 
-import io
 import json
 
 import pandas as pd
@@ -15,31 +14,17 @@ from ricciscope.study import analyses, uncertainty
 from ricciscope.study.analyses import GroupNetwork
 from ricciscope_dashboard import cli, shell
 from ricciscope_dashboard.report.exhibits import edges as exhibits
-from viewing import drawings_in, drawn, parts, posted
+from screening import export
+from viewing import drawings_in, drawn, parts, shown, text
 
 pytestmark = pytest.mark.slow
 
 EDGE = ("EWSR1", "FLI1")
 
 
-def shown(address, fragment=shell.page):
-    node, failures = drawn(address, fragment)
-    assert not failures
-    return list(parts(node))
-
-
-def text(address, fragment=shell.page):
-    return " ".join(part for part in shown(address, fragment) if isinstance(part, str))
-
-
 def changes(address, label):
-    (found,) = (part for part in shown(address) if getattr(part, "children", None) == label)
+    (found,) = (part for part in parts(shown(address)) if getattr(part, "children", None) == label)
     return json.loads(getattr(found, "data-changes"))
-
-
-def export(name, address):
-    content = posted(f"/export/{name}.csv", address).data.decode("utf-8-sig")
-    return content, pd.read_csv(io.StringIO(content), comment="#")
 
 
 def unfinished(*_, **__):
@@ -70,7 +55,9 @@ def test_the_second_filter_narrows_the_table_and_the_counts(simulated):
     content, table = export("edges", address)
     assert sorted(table[["Gene A", "Gene B"]].to_numpy().tolist()) == sorted(map(sorted, left))
     assert "least support: 80%" in content
-    (counts,) = filter(None, (getattr(part, "data-recount", None) for part in shown(address)))
+    (counts,) = filter(
+        None, (getattr(part, "data-recount", None) for part in parts(shown(address)))
+    )
     steps = pd.DataFrame(json.loads(counts))
     assert steps.query("threshold >= 0.05")["edges"].max() == len(left)
     assert "both filters at a threshold of 0.05, with a support of 80% or more" in text(address)
@@ -140,7 +127,7 @@ def test_what_is_ready_is_shown_while_the_rest_is_computed(simulated, monkeypatc
     for slow in ("sweep", "modules", "evolution", "strength_response", "shuffled"):
         monkeypatch.setattr(GroupNetwork, slow, unfinished)
     figures = {
-        address: {getattr(part, "data-figure", None) for part in shown(address)} - {None}
+        address: {getattr(part, "data-figure", None) for part in parts(shown(address))} - {None}
         for address in ("evolution?study=simulated", "network?study=simulated&edge=FLI1~EWSR1")
     }
     assert list(figures.values()) == [

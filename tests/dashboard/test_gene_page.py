@@ -1,30 +1,20 @@
 """One gene's page says what the pages that it links to say."""
 
-import io
 import json
 
 import pandas as pd
 import pytest
 
 from ricciscope.narrative.genes import of_measures
-from viewing import drawn, parts, posted
+from screening import export
+from viewing import drawn, parts, shown, words
 
 pytestmark = pytest.mark.slow
 
 
-def shown(address):
-    page, failures = drawn(address)
-    assert failures == []
-    return page
-
-
-def words(node):
-    return " ".join(part for part in parts(node) if isinstance(part, str))
-
-
 def table(name, address):
-    content = posted(f"/export/{name}.csv", address).data.decode("utf-8-sig")
-    return pd.read_csv(io.StringIO(content), comment="#", index_col=0)
+    rows = export(name, address)[1]
+    return rows.set_index(rows.columns[0])
 
 
 def onward(page):

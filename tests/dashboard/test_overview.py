@@ -24,7 +24,7 @@ from ricciscope_dashboard.pages.overview import catalogue
 from ricciscope_dashboard.routing.fragments import FRAGMENTS
 from ricciscope_dashboard.routing.view import View
 from ricciscope_dashboard.routing.waiting import answering
-from viewing import drawn, parts
+from viewing import drawn, parts, words
 
 pytestmark = pytest.mark.slow
 
@@ -38,10 +38,6 @@ def study(tmp_path, monkeypatch):
     memo.clear()
     yield store_awkward_study()
     scheduler.forget()
-
-
-def words(node):
-    return " ".join(part for part in parts(node) if isinstance(part, str))
 
 
 def requested(address, draw):

@@ -6,16 +6,10 @@ from ricciscope.narrative import replication as sentences
 from ricciscope.network.arrays import pair_name
 from ricciscope.results import replication as results
 from ricciscope.study import replication, screens
-from viewing import drawn, parts
+from viewing import text
 
 pytestmark = pytest.mark.slow
 PAIRS = [("EWSR1", "FLI1"), ("FLI1", "ETV6")]
-
-
-def text(address):
-    page, failures = drawn(address)
-    assert not failures
-    return " ".join(part for part in parts(page) if isinstance(part, str))
 
 
 def test_candidates_are_the_first_cohort_s_and_are_judged_in_the_second(simulated):

@@ -1,6 +1,5 @@
 """What wiring gives anyway, and the intervals, on the pages and in the command."""
 
-import io
 import json
 
 import pandas as pd
@@ -8,6 +7,8 @@ import pytest
 from dash_ag_grid import AgGrid
 from typer.testing import CliRunner
 
+import screening
+import viewing
 from ricciscope.jobs import scheduler
 from ricciscope.narrative.wiring import of_count
 from ricciscope.stats import intervals
@@ -15,7 +16,6 @@ from ricciscope.study.analyses import GroupNetwork
 from ricciscope_dashboard import cli
 from ricciscope_dashboard.figures.style import CURVATURE_LIMIT, diverging_colours
 from ricciscope_dashboard.pages.network import wiring
-from viewing import drawn, parts, posted
 
 pytestmark = pytest.mark.slow
 
@@ -28,10 +28,8 @@ def network(simulated):
 
 
 def shown(address):
-    node, failures = drawn(address)
-    assert not failures
-    nodes = list(parts(node))
-    return nodes, " ".join(part for part in nodes if isinstance(part, str))
+    page = viewing.shown(address)
+    return list(viewing.parts(page)), viewing.words(page)
 
 
 def carried(nodes, name):
@@ -39,8 +37,7 @@ def carried(nodes, name):
 
 
 def export(name, address):
-    content = posted(f"/export/{name}.csv", address).data.decode("utf-8-sig")
-    return pd.read_csv(io.StringIO(content), comment="#")
+    return screening.export(name, address)[1]
 
 
 def headers(nodes):
