@@ -38,8 +38,8 @@ def hub_pair() -> list[tuple[str, str]]:
 
 def survival_screen() -> Callable[[], object]:
     rng = np.random.default_rng(0)
-    features = pd.DataFrame(rng.normal(size=(30_000, 400)))
-    time, event = pd.Series(rng.exponential(size=400)), pd.Series(rng.random(400) < 0.6)
+    features = pd.DataFrame(rng.normal(size=(10_000, 200)))
+    time, event = pd.Series(rng.exponential(size=200)), pd.Series(rng.random(200) < 0.6)
     return partial(rs.survival_screen, features, time, event)
 
 

@@ -12,8 +12,9 @@ from dash import html
 from ricciscope.jobs import Array, content_key, run
 from ricciscope.network.arrays import NetworkArrays, Pair
 from ricciscope.network.layout import plan_layout
+from ricciscope.stats.permutation import LEVEL
 from ricciscope.study.model import SIMULATED
-from ricciscope_dashboard.components.base import icon
+from ricciscope_dashboard.components.base import icon, remark
 from ricciscope_dashboard.figures.style import DIVERGING, diverging_colours
 from ricciscope_dashboard.routing.markup import Node, data
 from ricciscope_dashboard.routing.parameters import pair_token
@@ -122,6 +123,16 @@ def paint(
     marks = {kind: list(members) for kind, members in classes.items()}
     looks = {"colour": colours, "width": widths, "level": levels, "classes": marks}
     return html.Span(hidden=True, **data(paints=name, paint=looks))
+
+
+def thickened(name: str, q: pd.Series) -> Node:
+    """Make those of a drawing's edges thick whose `q` counts as a finding, and say so."""
+    found = q[q <= LEVEL]
+    which = "Thick edges have" if len(found) else "No edge drawn here has"
+    return [
+        remark(f"{which} a false discovery rate of {LEVEL:.0%} or less."),
+        paint(name, widths=dict.fromkeys(by_edge(found), 7.0)),
+    ]
 
 
 def edge_id(network: NetworkArrays, pair: Pair) -> str:

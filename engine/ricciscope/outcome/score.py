@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ricciscope.jobs import Array, library
+from ricciscope.jobs import Array, library, slices
 from ricciscope.outcome.design import Design
 from ricciscope.outcome.follow_up import FollowUp
 from ricciscope.outcome.regression import fit
 
 special = library("scipy.special")
+
+_VALUES_AT_ONCE = 300_000  # so that each step finds them in the processor's cache
 
 
 class _RiskSets(NamedTuple):
@@ -66,7 +68,12 @@ class ScoreTest:
 
     def __call__(self, features: Array, rows: Array | None = None) -> Array:
         """`rows` are those of `features` that stand for the patients, in their order."""
-        values = features[self._order if rows is None else rows[self._order]]
+        order, z = self._order if rows is None else rows[self._order], np.empty(features.shape[1])
+        for some in slices(len(z), max(_VALUES_AT_ONCE // len(order), 1)):
+            z[some] = self._z(features[order, some])
+        return z
+
+    def _z(self, values: Array) -> Array:
         values -= values.mean(axis=0)
         means = self._means_at_risk(values)
         whole = np.einsum("i,ij,ij->j", self._weights, values, values)

@@ -5,17 +5,15 @@ from ricciscope.narrative import comparison as sentences
 from ricciscope.results import comparison as tables
 from ricciscope.results.table import ResultTable
 from ricciscope.stats.comparison import Comparison
-from ricciscope.stats.permutation import LEVEL
 from ricciscope.study.comparison import Contrast
 from ricciscope_dashboard.components import controls
-from ricciscope_dashboard.components.base import remark, row
+from ricciscope_dashboard.components.base import row
 from ricciscope_dashboard.components.drawing import (
     MOST_EDGES,
-    by_edge,
     drawing,
     legend,
-    paint,
     positions,
+    thickened,
 )
 from ricciscope_dashboard.components.gene_boxes import several_genes
 from ricciscope_dashboard.components.panel import columns, panel
@@ -106,12 +104,7 @@ def findings(view: View) -> Node:
     chosen, result, waiting = scope.so_far(view, bar=True)
     if not result.permutations:
         return waiting
-    found = _edges(view, chosen, result).rows["q_value"].head(MOST_EDGES) <= LEVEL
-    which = "Thick edges have" if found.any() else "No edge drawn here has"
-    return [
-        remark(f"{which} a false discovery rate of {LEVEL:.0%} or less."),
-        paint(details.DRAWING, widths=by_edge(found[found] * 8.0)),
-    ]
+    return thickened(details.DRAWING, _edges(view, chosen, result).rows["q_value"].head(MOST_EDGES))
 
 
 @fragment

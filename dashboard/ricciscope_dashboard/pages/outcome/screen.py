@@ -10,18 +10,17 @@ from ricciscope.narrative import outcome as sentences
 from ricciscope.narrative.words import capital
 from ricciscope.results import outcome as tables
 from ricciscope.results.table import ResultTable
-from ricciscope.stats.permutation import LEVEL
 from ricciscope.study import outcome, outcome_screen, patients
 from ricciscope.study.outcome import Split
 from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import remark, row
 from ricciscope_dashboard.components.drawing import (
-    by_edge,
     drawing,
     edge_id,
     legend,
     paint,
     positions,
+    thickened,
 )
 from ricciscope_dashboard.components.panel import panel
 from ricciscope_dashboard.components.sections import beside
@@ -167,12 +166,7 @@ def findings(view: View) -> Node:
     table, waiting = _so_far(view, "edges", bar=False)
     if "q" not in table.rows:
         return waiting
-    found = table.rows["q"].reindex(_drawn_edges(view)) <= LEVEL
-    which = "Thick edges have" if found.any() else "No edge drawn here has"
-    return [
-        remark(f"{which} a false discovery rate of {LEVEL:.0%} or less."),
-        paint(_DRAWING, widths=by_edge(found[found] * 6.0)),
-    ]
+    return thickened(_DRAWING, table.rows["q"].reindex(_drawn_edges(view)))
 
 
 @fragment
