@@ -57,6 +57,13 @@ def test_screens_match_editing_the_graph(seed, kind):
     assert_close(edges, [plain_delta(graph, dampen=edge) for edge in edges.index])
 
 
+@given(seed=st.integers(0, 10**6), edges=st.integers(1, 80))
+def test_the_bridges_of_every_piece_are_left_out(seed, edges):
+    graph = nx.gnm_random_graph(40, edges, seed=seed)
+    screened, bridges = edge_screen(graph, [next(iter(graph.edges))]), list(nx.bridges(graph))
+    assert list(screened.index) == [edge for edge in graph.edges if edge not in bridges]
+
+
 def test_a_pair_of_hubs():
     graph = reference.with_strength(nx.gnp_random_graph(130, 0.3, seed=1))
     for (a, b), value in zip(graph.edges, np.random.default_rng(0).random(10**4), strict=False):

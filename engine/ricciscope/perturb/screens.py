@@ -1,16 +1,18 @@
 """Every gene knocked out, and every edge dampened, one at a time."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ricciscope.jobs import Array, Job, Progress, content_key, run
+from ricciscope.jobs import Array, Job, Progress, content_key, library, run
 from ricciscope.network.arrays import Network, NetworkArrays, Pair, as_arrays, pair_name
 from ricciscope.perturb.effects import dampened_strength, dampening_strengths
 from ricciscope.perturb.ranking import Screen
 from ricciscope.perturb.watched import WatchedPair, watched_numbers, watcher
+
+csgraph = library("scipy.sparse.csgraph")
 
 _NEIGHBOURS_PER_CHUNK = 32
 
@@ -181,6 +183,15 @@ def _screen(delta: Array, index: pd.Index, arrays: NetworkArrays, pairs: Array) 
 
 
 def _bridges(arrays: NetworkArrays) -> Array:
-    graph = nx.Graph()
-    graph.add_weighted_edges_from((a, b, n) for n, (a, b) in enumerate(arrays.edges.tolist()))
-    return np.array([graph.edges[edge]["weight"] for edge in nx.bridges(graph)], np.int64)
+    """The edges of a depth-first tree that no other edge leads past.
+
+    Not by networkx, which on an interactome takes longer than the screen itself.
+    """
+    firsts = np.unique(arrays.pieces, return_index=True)[1]
+    edges = np.vstack([arrays.edges, np.column_stack([firsts[:-1], firsts[1:]])])  # in one piece
+    order, parent = csgraph.depth_first_order(replace(arrays, edges=edges).matrix(), 0)
+    upper, lower = np.take_along_axis(edges, order.argsort()[edges].argsort(), axis=1).T
+    leaving = np.bincount(lower, minlength=len(order)) - np.bincount(upper, minlength=len(order))
+    for gene in order[:0:-1]:
+        leaving[parent[gene]] += leaving[gene]
+    return np.flatnonzero(((parent[lower] == upper) & (leaving[lower] == 1))[: len(arrays.edges)])
