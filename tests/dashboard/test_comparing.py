@@ -297,3 +297,12 @@ def test_the_command_writes_each_samples_curvature_beside_the_sheet(tmp_path, si
     table = pd.read_csv(out, comment="#", index_col="Sample")
     assert list(table.columns) == [*simulated.sheet.columns, "Sample κ"]
     assert list(table.index) == list(simulated.sheet.index)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("scope", "some_are_faint"), [("2", True), ("largest", False)])
+def test_edges_among_a_crowd_of_neighbours_go_to_the_background(scope, some_are_faint):
+    page = viewing.shown(f"compare?study=simulated&section=network&focus=EWSR1&scope={scope}")
+    ((_, edges),) = viewing.drawings_in(page)
+    assert edges["minor"].any() == some_are_faint
+    assert not edges["minor"].filter(like="EWSR1").any()

@@ -127,11 +127,11 @@ def paint(
 
 def thickened(name: str, q: pd.Series) -> Node:
     """Make those of a drawing's edges thick whose `q` counts as a finding, and say so."""
-    found = q[q <= LEVEL]
-    which = "Thick edges have" if len(found) else "No edge drawn here has"
+    found = by_edge(q[q <= LEVEL])
+    which = "Thick edges have" if found else "No edge drawn here has"
     return [
         remark(f"{which} a false discovery rate of {LEVEL:.0%} or less."),
-        paint(name, widths=dict.fromkeys(by_edge(found), 7.0)),
+        paint(name, widths=dict.fromkeys(found, 7.0), moved=found),
     ]
 
 

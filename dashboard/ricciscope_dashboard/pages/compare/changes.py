@@ -1,7 +1,10 @@
 """The network, coloured by the change in curvature."""
 
+import numpy as np
+
 from ricciscope.columns.stats import DELTA
 from ricciscope.narrative import comparison as sentences
+from ricciscope.network.filtering import sideways
 from ricciscope.results import comparison as tables
 from ricciscope.results.table import ResultTable
 from ricciscope.stats.comparison import Comparison
@@ -12,6 +15,7 @@ from ricciscope_dashboard.components.drawing import (
     MOST_EDGES,
     drawing,
     legend,
+    lines,
     positions,
     thickened,
 )
@@ -28,8 +32,9 @@ from ricciscope_dashboard.routing.parameters import Choice
 from ricciscope_dashboard.routing.shared import EDGE, FOCUS, GENE
 from ricciscope_dashboard.routing.view import VALUE, View
 
+_AROUND_THE_FOCUS = {"1": "1 hop", "2": "2 hops"}
 SCOPE = Choice(
-    "scope", {"1": "1 hop", "2": "2 hops", "largest": "Largest changes", "whole": "Whole network"}
+    "scope", _AROUND_THE_FOCUS | {"largest": "Largest changes", "whole": "Whole network"}
 )
 PARAMETERS = (SCOPE,)
 _LARGEST = 25
@@ -84,16 +89,21 @@ def canvas(view: View) -> Node:
         diverging_colours(rows["difference"].to_numpy(), DELTA_LIMIT)
         for rows in (result.gene_table().loc[network.genes], result.edges[drawn])
     )
+    focus = network.genes.isin(view[FOCUS])
+    minor = np.zeros(len(edges), bool)
+    if view[SCOPE] in _AROUND_THE_FOCUS:
+        minor = sideways(network, network.genes[focus])
+    faint = lines(faint="among neighbours" * bool(minor.any()))
     picture = drawing(
         view,
         details.DRAWING,
         network,
-        positions(network),
-        genes={"focus": network.genes.isin(view[FOCUS]), "colour": genes},
-        edges={"colour": edges},
+        positions(network, minor),
+        genes={"focus": focus, "colour": genes},
+        edges={"colour": edges, "minor": minor},
         on_gene={GENE: VALUE, EDGE: None},
         on_edge={EDGE: VALUE, GENE: None},
-        key=legend(tables.delta_title(chosen), DELTA_LIMIT, "lower", "higher"),
+        key=[legend(tables.delta_title(chosen), DELTA_LIMIT, "lower", "higher"), faint],
         subject=chosen.title,
     )
     return [picture, the_rest(table.head(MOST_EDGES), table), cautions(table)]
