@@ -16,7 +16,7 @@ from rich.table import Table
 from ricciscope.errors import InputError, UnknownGeneError
 from ricciscope.io.export import WRITERS
 from ricciscope.io.gene_names import find_gene
-from ricciscope.jobs import Job, caching, on_cluster
+from ricciscope.jobs import Job, on_cluster
 from ricciscope.jobs.context import changed
 from ricciscope.jobs.workers import SCHEDULER_VARIABLE
 from ricciscope.network.arrays import Pair
@@ -31,7 +31,7 @@ messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft
 
 @contextmanager
 def running(workers: int | None) -> Iterator[None]:
-    """Within this block jobs go through the cache, with a bar for each that is computed."""
+    """Within this block, each job that is computed gets a bar."""
     bars: dict[str, TaskID] = {}
     with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
 
@@ -42,7 +42,7 @@ def running(workers: int | None) -> Iterator[None]:
             progress.update(bars[job.key], completed=done, visible=done < total)
 
         address = os.environ.get(SCHEDULER_VARIABLE)
-        with caching(), on_cluster(address), changed(workers=workers, report=report):
+        with on_cluster(address), changed(workers=workers, report=report):
             yield
 
 

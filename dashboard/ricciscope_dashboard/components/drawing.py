@@ -26,6 +26,7 @@ MOST_EDGES = 10_000
 NEVER = 1e6
 """A level that no threshold reaches; JSON has no infinity."""
 
+THICK = 7.0
 _ABSENT = "◇ Not in this group's network"
 
 
@@ -131,7 +132,7 @@ def thickened(name: str, q: pd.Series) -> Node:
     which = "Thick edges have" if found else "No edge drawn here has"
     return [
         remark(f"{which} a false discovery rate of {LEVEL:.0%} or less."),
-        paint(name, widths=dict.fromkeys(found, 7.0), moved=found),
+        paint(name, widths=dict.fromkeys(found, THICK), moved=found),
     ]
 
 

@@ -1,7 +1,7 @@
 """From one group's expression to the curvature that groups are compared on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, get_args, get_type_hints
 
 import numpy as np
@@ -53,7 +53,7 @@ class Recipe:
 
     def network(self, topology: NetworkArrays, values: Array) -> NetworkArrays:
         """The topology with the strengths that `values` give."""
-        return replace(topology, strengths=self.strengths(self.correlations(topology, values)))
+        return topology.with_strengths(self.strengths(self.correlations(topology, values)))
 
     def curvature(
         self, network: NetworkArrays, pairs: Array, *, workers: int = 1

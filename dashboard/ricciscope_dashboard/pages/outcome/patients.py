@@ -11,6 +11,7 @@ from ricciscope_dashboard.components import controls
 from ricciscope_dashboard.components.base import empty, remark, row
 from ricciscope_dashboard.components.drawing import (
     MOST_EDGES,
+    THICK,
     by_edge,
     drawing,
     edge_id,
@@ -39,7 +40,6 @@ PARAMETERS = (SAMPLE, SHOW)
 
 _DRAWING = "departures"
 _LARGEST = 15
-_THICK = 7.0
 
 
 def answer(view: View) -> Node:
@@ -139,7 +139,7 @@ def canvas(view: View) -> Node:
         key=legend("Departure (thick if unusual)", limit, "lower", "higher"),
         subject=f"{found.sample} against {sentences.others(found)}",
     )
-    return [picture, paint(_DRAWING, widths=by_edge(edges["outside"][edges["outside"]] * _THICK))]
+    return [picture, paint(_DRAWING, widths=by_edge(edges["outside"][edges["outside"]] * THICK))]
 
 
 @fragment
